@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"tfx/rewrite"
+	"tfx/wrapper/audit"
+	"tfx/wrapper/settings"
+	"tfx/wrapper/terraform"
+	"tfx/wrapper/workdir"
+)
+
+func (a app) tagsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "tags",
+		Usage:       "Show foreign tags, false diffs and pending member work. Writes nothing.",
+		Flags:       planFlags(switchFlag("detailed-exitcode", "exit with 2 if there is drift: any row but expected, suppressed or duplicate")),
+		Action:      a.report,
+		Subcommands: []*cli.Command{a.releaseCommand(), a.checkCommand(), a.rulesCommand()},
+	}
+}
+
+func planFlags(more ...cli.Flag) []cli.Flag {
+	return commonFlags(append([]cli.Flag{
+		&cli.StringSliceFlag{Name: "var", Usage: "set a variable, as `NAME=VALUE`", KeepSpace: true},
+		&cli.StringSliceFlag{Name: "var-file", Usage: "set variables from `FILE`", KeepSpace: true},
+	}, more...)...)
+}
+
+// stack returns the working folder, if the rules apply there.
+func (a app) stack(c *cli.Context) (audit.Stack, error) {
+	invocation := a.invocation(c)
+	dir, _, err := a.settings(c)
+	if err != nil {
+		return audit.Stack{}, err
+	}
+	binary, err := invocation.Locate(c.Context, true)
+	if err != nil {
+		return audit.Stack{}, err
+	}
+	verdict, err := invocation.Judge(c.Context, binary)
+	if err != nil {
+		return audit.Stack{}, err
+	}
+	if verdict.WhyNot != "" {
+		return audit.Stack{}, fmt.Errorf("the tag rules do not apply here: %s\n%s", verdict.WhyNot, verdict.Fix)
+	}
+	if verdict.Notice != "" {
+		fmt.Fprintln(os.Stderr, "tfx: "+verdict.Notice)
+	}
+	return audit.Stack{
+		Client: terraform.Client{Binary: binary.Path, Dir: dir.Path, Env: invocation.Env},
+		Vars:   c.StringSlice("var"), VarFiles: c.StringSlice("var-file"),
+	}, nil
+}
+
+func (a app) settings(c *cli.Context) (workdir.Dir, settings.Settings, error) {
+	dir, err := a.invocation(c).Dir()
+	if err != nil {
+		return dir, settings.Settings{}, fmt.Errorf("-chdir: %w", err)
+	}
+	loaded, err := settings.Load(dir.Path)
+	return dir, loaded, err
+}
+
+func (a app) report(c *cli.Context) error {
+	if err := noArguments(c); err != nil {
+		return err
+	}
+	stack, err := a.stack(c)
+	if err != nil {
+		return err
+	}
+	var done func()
+	stack.Refreshed, done = progress()
+	rows, err := stack.Report(c.Context)
+	done()
+	if err == nil {
+		err = printFindings(c, rows, "No foreign tags, false diffs or pending work.")
+	}
+	if err == nil && c.Bool("detailed-exitcode") && slices.ContainsFunc(rows, audit.Row.IsDrift) {
+		return errFindings
+	}
+	return err
+}
+
+func printFindings(c *cli.Context, rows []audit.Row, none string) error {
+	if c.Bool("json") {
+		return printJSON(struct {
+			FormatVersion string      `json:"format_version"`
+			Findings      []audit.Row `json:"findings"`
+		}{formatVersion, rows})
+	}
+	if len(rows) == 0 {
+		_, err := fmt.Println(none)
+		return err
+	}
+	var cells [][]string
+	for _, row := range rows {
+		detail := rewrite.Quoted(row.Keys)
+		if len(row.Members) > 0 {
+			detail += " on " + count(len(row.Members), "member")
+		}
+		if row.Cause != "" {
+			detail = strings.TrimSpace(detail + " (" + row.Cause + ")")
+		}
+		cells = append(cells, []string{row.Address, string(row.Kind), row.Rule, row.Where, detail})
+	}
+	return printTable(c, []string{"RESOURCE", "FINDING", "RULE", "IN", "KEYS"}, cells)
+}

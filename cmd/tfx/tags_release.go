@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"tfx/rewrite"
+	"tfx/wrapper/audit"
+)
+
+func (a app) releaseCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "release",
+		Usage:     "Drop tags that are in state but not in the configuration from state, and leave them in AWS.",
+		ArgsUsage: "[ADDRESS...]",
+		Flags: planFlags(
+			&cli.StringSliceFlag{Name: "key", Usage: "release only keys that match `PATTERN`, in which * is any text", KeepSpace: true},
+			switchFlag("auto-approve", "do not ask; without it, -json only lists"),
+		),
+		Action: a.release,
+	}
+}
+
+func (a app) release(c *cli.Context) error {
+	stack, err := a.stack(c)
+	if err != nil {
+		return err
+	}
+	var done func()
+	stack.Refreshed, done = progress()
+	resources, err := stack.Releasable(c.Context, audit.Selection{Addresses: c.Args().Slice(), Keys: c.StringSlice("key")})
+	done()
+	if err != nil {
+		return err
+	}
+	approved := c.Bool("auto-approve") && len(resources) > 0
+	if !c.Bool("json") {
+		if approved, err = confirmRelease(c, resources); err != nil {
+			return err
+		}
+	}
+	if approved {
+		stack.Refreshed, done = progress()
+		err := stack.Release(c.Context, resources)
+		done()
+		if err != nil {
+			return err
+		}
+	}
+	if c.Bool("json") {
+		return printJSON(struct {
+			FormatVersion string             `json:"format_version"`
+			Released      bool               `json:"released"`
+			Resources     []audit.Releasable `json:"resources"`
+		}{formatVersion, approved, resources})
+	}
+	if approved {
+		fmt.Printf("\nReleased the tags of %s. Nothing was written to AWS.\n", count(len(resources), "resource"))
+	}
+	return nil
+}
+
+func confirmRelease(c *cli.Context, resources []audit.Releasable) (bool, error) {
+	if len(resources) == 0 {
+		fmt.Println("Nothing to release: a plan would delete no such tag. If `ignore_changes` still covers the tags, remove it first.")
+		return false, nil
+	}
+	var cells [][]string
+	for _, resource := range resources {
+		for _, removal := range resource.Removals {
+			cells = append(cells, []string{resource.Address, removal.Where, rewrite.Quoted(removal.Keys)})
+		}
+	}
+	if err := printTable(c, []string{"RESOURCE", "IN", "KEYS"}, cells); err != nil || c.Bool("auto-approve") {
+		return err == nil, err
+	}
+	fmt.Print("\nThese tags will leave the state and stay in AWS. Only 'yes' will be accepted.\n\n  Enter a value: ")
+	if readLine(c.Context) != "yes" {
+		return false, errors.New("nothing was released")
+	}
+	return true, nil
+}
+
+func readLine(ctx context.Context) string {
+	lines := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		lines <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-lines:
+		return line
+	case <-ctx.Done():
+		return ""
+	}
+}

@@ -1,0 +1,31 @@
+package rewrite
+
+// EKS keeps a node group's tags to itself.
+func eksNodeGroup() Rule {
+	nodeGroup := memberSet{resourceType: "aws_eks_node_group", site: topLevel, list: nodeGroupMembers, receipt: "status"}
+	return Rule{
+		Name:    "eks-node-group",
+		Summary: "Carries an EKS node group's tags to its Auto Scaling group and its nodes.",
+		OptIn:   true,
+		hooks:   []hooks{nodeGroup.hooks()},
+	}
+}
+
+func nodeGroupMembers(c *call, nodeGroup Object) ([]Member, error) {
+	var members []Member
+	for _, resources := range elements(nodeGroup.Get("resources")) {
+		for _, named := range elements(field(resources, "autoscaling_groups")) {
+			name := text(field(named, "name"))
+			group, err := c.members(ScalingGroup, name)
+			if err != nil {
+				return nil, err
+			}
+			nodes, err := scalingGroupInstances(c, name)
+			if err != nil {
+				return nil, err
+			}
+			members = append(append(members, choosingValues(group)...), nodes...)
+		}
+	}
+	return members, nil
+}

@@ -1,0 +1,3 @@
+package rewrite
+
+func emptyValues() Rule { return Rule{Name: "empty-values"} }

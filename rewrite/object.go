@@ -1,0 +1,111 @@
+package rewrite
+
+import (
+	"maps"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Source supplies a resource's attributes on demand. Most of a resource is of
+// no interest to any rule, and some are costly to decode.
+type Source interface {
+	Names() []string
+	Has(name string) bool
+	Attr(name string) cty.Value
+}
+
+// Attrs is a Source that is already decoded.
+type Attrs map[string]cty.Value
+
+// Names implements Source.
+func (a Attrs) Names() []string { return sortedKeys(a) }
+
+// Has implements Source.
+func (a Attrs) Has(name string) bool { _, ok := a[name]; return ok }
+
+// Attr implements Source.
+func (a Attrs) Attr(name string) cty.Value { return a[name] }
+
+// Object is an immutable state, plan or configuration of one resource. The
+// zero Object is null: the resource does not exist.
+type Object struct {
+	source Source
+	edits  Attrs
+}
+
+// NewObject returns the Object that source describes.
+func NewObject(source Source) Object { return Object{source: source} }
+
+// Source returns what the Object was made from, without its edits.
+func (o Object) Source() Source { return o.source }
+
+// Edits returns the attributes that rules have replaced.
+func (o Object) Edits() Attrs { return o.edits }
+
+// IsNull reports whether the resource does not exist.
+func (o Object) IsNull() bool { return o.source == nil }
+
+// Get returns an attribute, or a null if the resource has none of that name.
+func (o Object) Get(name string) cty.Value {
+	if edited, ok := o.edits[name]; ok {
+		return edited
+	}
+	if !o.has(name) {
+		return absent
+	}
+	return o.source.Attr(name)
+}
+
+func (o Object) has(name string) bool { return !o.IsNull() && o.source.Has(name) }
+
+func (o Object) text(name string) string { return text(o.Get(name)) }
+
+func (o Object) with(name string, value cty.Value) Object {
+	if !o.has(name) || o.Get(name).RawEquals(value) {
+		return o
+	}
+	edits := Attrs{}
+	maps.Copy(edits, o.edits)
+	edits[name] = value
+	return Object{source: o.source, edits: edits}
+}
+
+func (o Object) equal(other Object) bool {
+	if o.IsNull() || other.IsNull() {
+		return o.IsNull() == other.IsNull()
+	}
+	// Tags come first since they most often differ, which spares decoding the rest.
+	for _, name := range append([]string{attrTags, attrTagsAll}, o.source.Names()...) {
+		if !o.Get(name).RawEquals(other.Get(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// label names the resource in a message.
+func (o Object) label() string {
+	for _, name := range []string{"id", "arn", "name"} {
+		if label := o.text(name); label != "" {
+			return label
+		}
+	}
+	return "this resource"
+}
+
+// Identity tells resources apart across calls, since the provider protocol
+// carries no resource address.
+type Identity struct {
+	Type, ID, ARN, Region, Other string
+}
+
+// Identify returns the identity of an existing resource.
+func Identify(resourceType string, o Object) Identity {
+	identity := Identity{Type: resourceType, ID: o.text("id"), ARN: o.text("arn"), Region: o.text("region")}
+	if identity.ID == "" && identity.ARN == "" && !o.IsNull() {
+		for _, name := range o.source.Names() {
+			identity.Other += o.text(name) + "\x00"
+		}
+	}
+	return identity
+}

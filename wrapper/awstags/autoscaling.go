@@ -1,0 +1,66 @@
+package awstags
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"tfx/rewrite"
+)
+
+const scalingTagsPerCall = 25
+
+func (a *Alias) callScaling(ctx context.Context, access rewrite.Access, action, target string, send func(context.Context, *autoscaling.Client) error) error {
+	return a.call(ctx, access, "autoscaling:"+action, target, func(ctx context.Context, config aws.Config) error {
+		return send(ctx, autoscaling.NewFromConfig(config, func(o *autoscaling.Options) { a.endpoint("autoscaling", &o.BaseEndpoint) }))
+	})
+}
+
+func (a *Alias) scalingGroup(ctx context.Context, access rewrite.Access, name string) ([]rewrite.Member, error) {
+	var members []rewrite.Member
+	err := a.callScaling(ctx, access, "DescribeAutoScalingGroups", name, func(ctx context.Context, client *autoscaling.Client) error {
+		out, err := client.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name}})
+		if err == nil && len(out.AutoScalingGroups) > 0 {
+			tags := tagsFrom(out.AutoScalingGroups[0].Tags, func(tag types.TagDescription) (key, value *string) { return tag.Key, tag.Value })
+			members = []rewrite.Member{{Service: rewrite.AutoScaling, ID: name, Tags: tags}}
+		}
+		return err
+	})
+	return members, err
+}
+
+func (a *Alias) writeScalingGroup(ctx context.Context, access rewrite.Access, write rewrite.Write) error {
+	var removed, set []types.Tag
+	tag := func(key string) types.Tag {
+		return types.Tag{ResourceId: &write.Member.ID, ResourceType: aws.String("auto-scaling-group"), Key: &key}
+	}
+	for _, key := range write.Remove {
+		removed = append(removed, tag(key))
+	}
+	for _, key := range slices.Sorted(maps.Keys(write.Set)) {
+		added := tag(key)
+		added.Value, added.PropagateAtLaunch = aws.String(write.Set[key]), aws.Bool(true)
+		set = append(set, added)
+	}
+	for tags := range slices.Chunk(removed, scalingTagsPerCall) {
+		if err := a.callScaling(ctx, access, "DeleteTags", write.Member.ID, func(ctx context.Context, client *autoscaling.Client) error {
+			_, err := client.DeleteTags(ctx, &autoscaling.DeleteTagsInput{Tags: tags})
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	for tags := range slices.Chunk(set, scalingTagsPerCall) {
+		if err := a.callScaling(ctx, access, "CreateOrUpdateTags", write.Member.ID, func(ctx context.Context, client *autoscaling.Client) error {
+			_, err := client.CreateOrUpdateTags(ctx, &autoscaling.CreateOrUpdateTagsInput{Tags: tags})
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

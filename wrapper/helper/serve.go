@@ -1,0 +1,124 @@
+package helper
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"tfx/rewrite"
+	"tfx/wrapper/environ"
+	"tfx/wrapper/provider"
+	"tfx/wrapper/proxy"
+	"tfx/wrapper/terraform"
+)
+
+const parentPollInterval = 5 * time.Millisecond
+
+// Serve is the helper's main function. It returns when Terraform has ended.
+func Serve(env environ.Env) error {
+	// A signal to the process group is Terraform's to act on, and it needs its provider to do so.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+
+	var spec Spec
+	specFile := os.NewFile(specFD, "spec")
+	if err := errors.Join(json.NewDecoder(specFile).Decode(&spec), specFile.Close()); err != nil {
+		return fmt.Errorf("%s is for tfx's own use: %w", HelperArg, err)
+	}
+	defer func() { _ = os.RemoveAll(spec.RunDir) }()
+	listeners, err := inheritedListeners(len(spec.Packages))
+	if err != nil {
+		return err
+	}
+	janitor, err := startJanitor(spec.RunDir)
+	if err != nil {
+		return err
+	}
+	options, err := proxyOptions(spec, env, janitor)
+	if err != nil {
+		return err
+	}
+	var group sync.WaitGroup
+	for i, pkg := range spec.Packages {
+		options.Package = pkg
+		server := proxy.New(options)
+		go func() { _ = server.Serve(listeners[i]) }()
+		group.Go(func() {
+			// A pipe would not do: provisioners inherit it, and may leave daemons that hold it open.
+			for os.Getppid() == spec.Parent {
+				time.Sleep(parentPollInterval)
+			}
+			server.Close()
+		})
+	}
+	group.Wait()
+	janitor.dismiss()
+	return nil
+}
+
+func inheritedListeners(count int) ([]net.Listener, error) {
+	var listeners []net.Listener
+	for i := range count {
+		file := os.NewFile(uintptr(firstSocketFD+i), "socket")
+		listener, err := net.FileListener(file)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		listeners = append(listeners, listener)
+	}
+	return listeners, nil
+}
+
+func proxyOptions(spec Spec, env environ.Env, watcher provider.Watcher) (proxy.Options, error) {
+	releases, err := spec.Task.Releases()
+	log := NewLogger(env)
+	return proxy.Options{
+		Launcher: provider.Launcher{Env: env, SocketDir: spec.RunDir, Stderr: os.Stderr, Watcher: watcher},
+		Cache:    spec.Cache,
+		Log:      log,
+		Admit:    firstPeerOnly(spec.RunDir, log),
+		Report:   spec.Task.Report,
+		Release:  releases,
+		Run: &rewrite.Run{
+			Policy:    spec.Policy,
+			Applies:   spec.Command.Name == "apply",
+			SavedPlan: spec.Command.PlanFile != "",
+			Replacing: spec.Command.Replacing,
+			Workspace: &terraform.Workspace{
+				Client:    terraform.Client{Binary: spec.Binary, Dir: spec.Dir, Env: env},
+				StateFile: spec.Command.StateFile, PlanFile: spec.Command.PlanFile,
+			},
+		},
+	}, err
+}
+
+// firstPeerOnly admits the first process that connects. That need not be the
+// helper's parent, since some version managers run Terraform as a child.
+func firstPeerOnly(runDir string, log *slog.Logger) func(pid int) bool {
+	var once sync.Once
+	var first int
+	return func(pid int) bool {
+		once.Do(func() {
+			first = pid
+			if err := placeShims(runDir); err != nil {
+				log.Debug("nested runs of Terraform will be refused", "cause", err)
+			}
+		})
+		return pid == first
+	}
+}
+
+// NewLogger returns the logger that TFX_LOG asks for.
+func NewLogger(env environ.Env) *slog.Logger {
+	if !strings.EqualFold(env.Get("TFX_LOG"), "debug") {
+		return slog.New(slog.DiscardHandler)
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})).With("from", "tfx")
+}

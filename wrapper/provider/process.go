@@ -1,0 +1,162 @@
+// Package provider runs the real provider.
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"tfx/wrapper/environ"
+	"tfx/wrapper/protocol"
+)
+
+// Package says where a provider is to be had.
+type Package struct {
+	// Source is the provider's address.
+	Source string
+	// Version is the locked version, if the lock file decides.
+	Version string
+	// Executable is its binary, unless Running is set.
+	Executable string
+	// Digest is the checksum of its content, or "" if that is not known.
+	Digest string
+	// Running is a provider that the user started.
+	Running *Reattach
+}
+
+// Reattach is an entry of TF_REATTACH_PROVIDERS.
+type Reattach struct {
+	Protocol        string
+	ProtocolVersion int
+	Pid             int
+	Test            bool
+	Addr            struct{ Network, String string }
+}
+
+// ReattachVariable names providers that Terraform is not to start itself.
+const ReattachVariable = "TF_REATTACH_PROVIDERS"
+
+// ProtocolVersion is the version of the plugin protocol that tfx speaks.
+const ProtocolVersion = 5
+
+// Watcher is told what to clean up should tfx be killed.
+type Watcher interface {
+	Started(pid int, socket string)
+	Ended(pid int)
+}
+
+// Launcher starts providers as Terraform would.
+type Launcher struct {
+	Env environ.Env
+	// SocketDir is a private folder for the providers' sockets.
+	SocketDir string
+	Stderr    io.Writer
+	Watcher   Watcher
+}
+
+// Process is a running provider.
+type Process struct {
+	conn *grpc.ClientConn
+	// Stop ends the process, and prints its trace if it has crashed.
+	Stop func()
+
+	primed sync.Once
+}
+
+// opaque lets go-plugin connect without knowing the provider's service.
+type opaque struct{ plugin.NetRPCUnsupportedPlugin }
+
+func (opaque) GRPCServer(*plugin.GRPCBroker, *grpc.Server) error { return errors.ErrUnsupported }
+
+func (opaque) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// Start starts pkg, or connects to it if it is running.
+func (l Launcher) Start(pkg Package) (*Process, error) {
+	logger, quiet := newLogger(l.Env, l.Stderr)
+	crash := &crashTrace{}
+	config := &plugin.ClientConfig{
+		HandshakeConfig: plugin.HandshakeConfig{
+			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
+			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+		},
+		VersionedPlugins: map[int]plugin.PluginSet{ProtocolVersion: {"provider": opaque{}}},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Logger:           logger,
+		Stderr:           crash,
+		SkipHostEnv:      true,
+	}
+	if pkg.Running != nil {
+		config.Reattach = &plugin.ReattachConfig{
+			Protocol: plugin.ProtocolGRPC, ProtocolVersion: ProtocolVersion, Pid: pkg.Running.Pid, Test: true,
+			Addr: address{pkg.Running.Addr.Network, pkg.Running.Addr.String},
+		}
+	} else {
+		config.Cmd = exec.Command(pkg.Executable)
+		config.Cmd.Env = l.providerEnv(quiet)
+		config.AutoMTLS = l.Env.Get("TF_DISABLE_PLUGIN_TLS") == ""
+	}
+	client := plugin.NewClient(config)
+	connected, err := client.Client()
+	rpc, ok := connected.(*plugin.GRPCClient)
+	if err != nil || !ok {
+		client.Kill()
+		return nil, fmt.Errorf("starting %s: %w", pkg.Source, err)
+	}
+	if pkg.Running != nil {
+		return &Process{conn: rpc.Conn, Stop: func() { _ = rpc.Conn.Close() }}, nil
+	}
+	pid, socket := config.Cmd.Process.Pid, client.ReattachConfig().Addr.String()
+	l.Watcher.Started(pid, socket)
+	return &Process{conn: rpc.Conn, Stop: sync.OnceFunc(func() {
+		// Terraform has finished with it, and a graceful exit takes longer than a plan.
+		_ = config.Cmd.Process.Kill()
+		client.Kill()
+		_ = os.Remove(socket)
+		l.Watcher.Ended(pid)
+		crash.print(l.Stderr, pkg.Executable)
+	})}, nil
+}
+
+func (l Launcher) providerEnv(quiet bool) environ.Env {
+	env := l.Env.WithDefault(plugin.EnvUnixSocketDir, l.SocketDir)
+	if quiet {
+		// Unless told otherwise the provider formats trace lines that nobody reads.
+		for _, name := range loggers {
+			env = env.With(name, "off")
+		}
+	}
+	return env
+}
+
+type address struct{ network, name string }
+
+func (a address) Network() string { return a.network }
+func (a address) String() string  { return a.name }
+
+// Call makes a call with one request and one reply.
+func (p *Process) Call(ctx context.Context, method string, request protocol.Message) (protocol.Message, error) {
+	var reply protocol.Message
+	err := p.conn.Invoke(ctx, method, &request, &reply, grpc.ForceCodecV2(protocol.Codec{}))
+	return reply, err
+}
+
+// Stream opens a call of any shape.
+func (p *Process) Stream(ctx context.Context, method string) (grpc.ClientStream, error) {
+	return p.conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, method, grpc.ForceCodecV2(protocol.Codec{}))
+}
+
+// Prime asks for the schema once and discards it. Some providers route no
+// other call until they have been asked.
+func (p *Process) Prime() {
+	// Whatever fails here fails the next call too.
+	p.primed.Do(func() { _, _ = p.Call(context.Background(), protocol.GetSchema, nil) })
+}

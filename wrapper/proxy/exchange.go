@@ -1,0 +1,104 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+
+	"tfx/rewrite"
+	"tfx/wrapper/protocol"
+)
+
+// exchange is the real provider, bound to the resource of one request.
+type exchange struct {
+	// ctx is that of Terraform's call. Stop must not cancel it: the provider
+	// still has to say what it did.
+	ctx     context.Context
+	send    func(ctx context.Context, method string, request protocol.Message) (protocol.Message, error)
+	block   *protocol.Block
+	method  protocol.Method
+	request protocol.Message
+
+	// applied is the provider's own reply to an apply.
+	applied protocol.Message
+	// broken is a gRPC error of the call that Terraform asked for.
+	broken error
+}
+
+func (e *exchange) change() (rewrite.Change, error) {
+	prior, priorErr := e.block.Decode(e.request.Get(e.method.Request.Prior))
+	next, nextErr := e.block.Decode(e.request.Get(e.method.Request.Next))
+	config, configErr := e.block.Decode(e.request.Get(e.method.Request.Config))
+	return rewrite.Change{Prior: prior, Next: next, Config: config}, errors.Join(priorErr, nextErr, configErr)
+}
+
+func (e *exchange) Read(_ context.Context, state rewrite.Object) (rewrite.Result, error) {
+	request := e.request
+	if e.method != protocol.Read {
+		request = e.method.ReadRequest(e.request)
+	}
+	return e.ask(protocol.Read, request, rewrite.Change{Prior: state})
+}
+
+func (e *exchange) Plan(_ context.Context, change rewrite.Change) (rewrite.Result, error) {
+	return e.ask(protocol.Plan, e.request, change)
+}
+
+func (e *exchange) Apply(_ context.Context, change rewrite.Change) (rewrite.Result, error) {
+	return e.ask(protocol.Apply, e.request, change)
+}
+
+func (e *exchange) ask(method protocol.Method, request protocol.Message, change rewrite.Change) (rewrite.Result, error) {
+	for field, value := range map[protocol.Field]rewrite.Object{
+		method.Request.Prior: change.Prior, method.Request.Next: change.Next, method.Request.Config: change.Config,
+	} {
+		if !value.IsNull() {
+			encoded, err := protocol.Encode(value)
+			if err != nil {
+				return rewrite.Result{}, err
+			}
+			request = request.With(field, encoded)
+		}
+	}
+	reply, err := e.send(e.ctx, method.Name, request)
+	if err != nil {
+		if method == e.method {
+			e.broken = err
+		}
+		return rewrite.Result{}, err
+	}
+	if method == protocol.Apply {
+		e.applied = reply
+	}
+	value, err := e.block.Decode(reply.Get(method.Reply.Value))
+	return rewrite.Result{
+		Value:   value,
+		Failure: protocol.Failure(reply.All(method.Reply.Diagnostics)),
+		Replace: method.Replaced(reply),
+		Lenient: reply.Flag(method.Reply.Lenient),
+		Reply:   reply,
+	}, err
+}
+
+// reply encodes what the rules made of the provider's answer.
+func (e *exchange) reply(result rewrite.Result) (protocol.Message, error) {
+	reply := protocol.Message(result.Reply)
+	if reply == nil {
+		reply = e.method.Unchanged(e.request)
+	}
+	if result.Value.IsNull() || result.Reply != nil && len(result.Value.Edits()) == 0 && !result.Lenient {
+		return reply, nil
+	}
+	value, err := protocol.Encode(result.Value)
+	if result.Lenient && !reply.Flag(e.method.Reply.Lenient) {
+		reply = reply.PlusNumber(e.method.Reply.Lenient, 1)
+	}
+	return reply.With(e.method.Reply.Value, value), err
+}
+
+// fallback is the reply when tfx itself has failed. What an apply did is never lost.
+func (e *exchange) fallback() protocol.Message {
+	if e.applied != nil {
+		return e.applied
+	}
+	return e.method.Unchanged(e.request)
+}

@@ -1,0 +1,7 @@
+package proxy
+
+import "golang.org/x/sys/unix"
+
+func socketPeer(fd int) (pid int, err error) {
+	return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+}

@@ -1,0 +1,162 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"tfx/rewrite"
+	"tfx/wrapper/awstags"
+	"tfx/wrapper/protocol"
+	"tfx/wrapper/provider"
+)
+
+// session is one provider instance, as Terraform sees it.
+type session struct {
+	*Server
+	configured atomic.Pointer[configured]
+	// running ends when Terraform says Stop, and with it tfx's own waits.
+	running context.Context
+	stop    context.CancelFunc
+}
+
+type configured struct {
+	process *provider.Process
+	schema  *protocol.Schema
+	rules   *rewrite.Session
+}
+
+func newSession(server *Server) *session {
+	s := &session{Server: server}
+	s.running, s.stop = context.WithCancel(context.Background())
+	return s
+}
+
+type handlerFunc func(ctx context.Context, request protocol.Message) (protocol.Message, error)
+
+// handler returns tfx's part in a method, or nil if it has none.
+func (s *session) handler(method string) handlerFunc {
+	switch method {
+	case protocol.GetSchema, protocol.GetIdentitySchemas:
+		return s.schemaHandler(method)
+	case protocol.PrepareConfig:
+		// Terraform asks in each walk, and with an endpoints block the answer takes seconds.
+		return func(ctx context.Context, request protocol.Message) (protocol.Message, error) {
+			return s.prepared.get(request, func() (protocol.Message, error) { return s.call(ctx, method, request) })
+		}
+	case protocol.Configure:
+		return s.configure
+	case protocol.Import:
+		return s.importResource
+	case protocol.Stop:
+		return s.handleStop
+	case protocol.Read.Name:
+		return s.resourceHandler(protocol.Read)
+	case protocol.Plan.Name:
+		return s.resourceHandler(protocol.Plan)
+	case protocol.Apply.Name:
+		return s.resourceHandler(protocol.Apply)
+	default:
+		return nil
+	}
+}
+
+func (s *session) process() (*provider.Process, error) {
+	if own := s.configured.Load(); own != nil {
+		return own.process, nil
+	}
+	return s.primed(s.pool.Shared())
+}
+
+func (s *session) primed(process *provider.Process, err error) (*provider.Process, error) {
+	if err != nil {
+		return nil, err
+	}
+	schemas, err := s.schemas()
+	if err == nil && !schemas.Optional {
+		process.Prime()
+	}
+	return process, err
+}
+
+func (s *session) call(ctx context.Context, method string, request protocol.Message) (protocol.Message, error) {
+	process, err := s.process()
+	if err != nil {
+		return nil, err
+	}
+	return process.Call(ctx, method, request)
+}
+
+func (s *session) schemaHandler(method string) handlerFunc {
+	return func(context.Context, protocol.Message) (protocol.Message, error) {
+		schemas, err := s.schemas()
+		if err != nil {
+			return nil, err
+		}
+		if method == protocol.GetSchema {
+			return schemas.reply, nil
+		}
+		return schemas.identities, nil
+	}
+}
+
+func (s *session) configure(ctx context.Context, request protocol.Message) (protocol.Message, error) {
+	schemas, err := s.schemas()
+	if err != nil {
+		return nil, err
+	}
+	var alias *awstags.Alias
+	err = contained(func() error {
+		config, err := schemas.Provider.Decode(request.Get(protocol.ConfigureConfig))
+		alias = awstags.NewAlias(config, s.Launcher.Env, s.Log)
+		return err
+	})
+	if err != nil {
+		failure := protocol.Diagnostic(protocol.Error, "tfx cannot read the provider's configuration", err.Error())
+		return protocol.Message{}.Plus(protocol.ConfigureDiagnostics, failure), nil
+	}
+	process, err := s.primed(s.pool.Take())
+	if err != nil {
+		return nil, err
+	}
+	s.configured.Store(&configured{process: process, schema: schemas.Schema, rules: s.Run.NewSession(alias.Tags, alias)})
+	return process.Call(ctx, protocol.Configure, request)
+}
+
+func (s *session) importResource(ctx context.Context, request protocol.Message) (protocol.Message, error) {
+	reply, err := s.call(ctx, protocol.Import, request)
+	own := s.configured.Load()
+	if err != nil || own == nil {
+		return reply, err
+	}
+	for _, imported := range reply.All(protocol.ImportedResources) {
+		if resource, block := own.resource(imported); block != nil {
+			err = errors.Join(err, contained(func() error {
+				state, err := block.Decode(imported.Get(protocol.ImportedState))
+				own.rules.NoteImport(resource, state)
+				return err
+			}))
+		}
+	}
+	return reply, err
+}
+
+func (s *session) handleStop(ctx context.Context, request protocol.Message) (protocol.Message, error) {
+	s.stop()
+	if s.configured.Load() == nil {
+		// The shared process has other users, and nothing to interrupt.
+		return nil, nil
+	}
+	return s.call(ctx, protocol.Stop, request)
+}
+
+// resource returns the type that message is about. The schema is nil if no rule covers it.
+func (c *configured) resource(message protocol.Message) (rewrite.Resource, *protocol.Block) {
+	resource := rewrite.Resource{Type: message.Text(protocol.TypeName)}
+	block := c.schema.Resource(resource.Type)
+	resource.Taggable = block != nil && block.Taggable()
+	if !rewrite.Covers(resource) {
+		return resource, nil
+	}
+	return resource, block
+}

@@ -1,0 +1,100 @@
+package wrapper
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"tfx/wrapper/cache"
+	"tfx/wrapper/cmdline"
+	"tfx/wrapper/environ"
+	"tfx/wrapper/helper"
+	"tfx/wrapper/locate"
+	"tfx/wrapper/settings"
+	"tfx/wrapper/terraform"
+)
+
+// Run becomes Terraform, so that signals, the terminal and the exit code are
+// Terraform's own. It returns only with an error.
+func Run(ctx context.Context, program string, args []string, env environ.Env) error {
+	env, viaShim := helper.Leave(env, program)
+	if viaShim {
+		return runAsCalled(filepath.Base(program), args, env)
+	}
+	task, env, err := terraform.TaskFrom(env, args)
+	if err != nil {
+		return err
+	}
+	invocation := Invocation{Program: program, Command: cmdline.Parse(args, env), Env: env}
+	binary, err := invocation.Locate(ctx, env.Get("COMP_LINE") == "")
+	if err != nil {
+		return err
+	}
+	if task != nil && invocation.Command.Name == "show" {
+		// Through the proxy, tfx's own `show` gets the schema from the cache.
+		invocation.Command.PlanFile = args[len(args)-1]
+	}
+	if invocation.Command.UsesProvider() || invocation.Command.PlanFile != "" {
+		if env, err = invocation.intercept(ctx, binary, task); err != nil {
+			return err
+		}
+	}
+	if env, err = invocation.withTrail(env, binary); err != nil {
+		return err
+	}
+	return become(binary.Path, args, env)
+}
+
+// intercept starts the helper if the rules apply, and returns Terraform's environment.
+func (i Invocation) intercept(ctx context.Context, binary locate.Binary, task *terraform.Task) (environ.Env, error) {
+	verdict, err := i.Judge(ctx, binary)
+	if err != nil {
+		return nil, err
+	}
+	helper.NewLogger(i.Env).Debug("starting Terraform", "binary", binary.Path, "rules_apply", verdict.WhyNot == "", "why_not", verdict.WhyNot)
+	if verdict.Notice != "" && task == nil {
+		fmt.Fprintln(os.Stderr, "tfx: "+verdict.Notice)
+	}
+	if verdict.Refused {
+		// Should Terraform go ahead after all, this stops its providers from starting without tfx.
+		return i.Env.With("PLUGIN_UNIX_SOCKET_DIR", "/dev/null/tfx-expected-a-refusal"), nil
+	}
+	if len(verdict.Packages) == 0 {
+		return i.Env, nil
+	}
+	dir, err := i.Dir()
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := settings.Load(dir.Path)
+	if err != nil {
+		return nil, err
+	}
+	spec := helper.Spec{
+		Command: i.Command, Dir: dir.Path, Binary: binary.Path,
+		Packages: verdict.Packages, Policy: loaded.Policy, Cache: cache.Open(i.Env),
+	}
+	if task != nil {
+		spec.Task = *task
+	}
+	return helper.Spawn(spec, i.Env)
+}
+
+// runAsCalled runs what the name would have meant without the outer run's shims.
+func runAsCalled(name string, args []string, env environ.Env) error {
+	if err := os.Setenv("PATH", env.Get("PATH")); err != nil {
+		return err
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return err
+	}
+	return become(path, args, env)
+}
+
+func become(path string, args []string, env environ.Env) error {
+	return fmt.Errorf("running %s: %w", path, syscall.Exec(path, append([]string{path}, args...), env))
+}

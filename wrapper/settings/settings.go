@@ -1,0 +1,130 @@
+// Package settings reads .tfx.hcl. The file comes with the repository, so it
+// can only tune the rules: it has no way to name a program or an endpoint.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfx/rewrite"
+	"tfx/wrapper/workdir"
+)
+
+// FileName is the name of the settings file.
+const FileName = ".tfx.hcl"
+
+// Settings are the policy in force, and where it came from.
+type Settings struct {
+	rewrite.Policy
+	// Path is "" if there is no settings file.
+	Path string
+}
+
+// Load reads the settings file that is nearest from dir upwards.
+func Load(dir string) (Settings, error) {
+	path, text, err := workdir.Nearest(dir, FileName)
+	if err != nil || path == "" {
+		return Settings{Path: path}, err
+	}
+	policy, err := Parse(path, text)
+	return Settings{policy, path}, err
+}
+
+type document struct {
+	Rules     []ruleBlock     `hcl:"rule,block"`
+	Resources []resourceBlock `hcl:"resource,block"`
+	Enforce   *hcl.Attribute  `hcl:"enforce,optional"`
+	Expected  *hcl.Attribute  `hcl:"expected,optional"`
+}
+
+type ruleBlock struct {
+	Name    string    `hcl:"name,label"`
+	Enabled bool      `hcl:"enabled"`
+	Range   hcl.Range `hcl:",def_range"`
+}
+
+type resourceBlock struct {
+	Type     string         `hcl:"type,label"`
+	Enforce  *hcl.Attribute `hcl:"enforce,optional"`
+	Expected *hcl.Attribute `hcl:"expected,optional"`
+	Range    hcl.Range      `hcl:",def_range"`
+}
+
+// Parse reads a settings file. Its errors give the file, the line and a suggestion.
+func Parse(path string, data []byte) (rewrite.Policy, error) {
+	var parsed document
+	var r reader
+	file, diagnostics := hclsyntax.ParseConfig(data, path, hcl.InitialPos)
+	if !diagnostics.HasErrors() {
+		diagnostics = gohcl.DecodeBody(file.Body, nil, &parsed)
+	}
+	if !diagnostics.HasErrors() {
+		r.read(parsed)
+		diagnostics = r.diagnostics
+	}
+	return r.policy, errors.Join(diagnostics.Errs()...)
+}
+
+type reader struct {
+	policy      rewrite.Policy
+	diagnostics hcl.Diagnostics
+}
+
+func (r *reader) fail(where hcl.Range, summary, detail string) {
+	r.diagnostics = r.diagnostics.Append(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &where})
+}
+
+func (r *reader) read(parsed document) {
+	r.policy.Rules = map[string]bool{}
+	for _, block := range parsed.Rules {
+		r.readRule(block)
+	}
+	everywhere := resourceBlock{Type: "*", Enforce: parsed.Enforce, Expected: parsed.Expected}
+	typePattern := regexp.MustCompile(`^(aws_|aws\*|\*)[a-z0-9_*]*$`)
+	for _, block := range append(parsed.Resources, everywhere) {
+		if !typePattern.MatchString(block.Type) {
+			r.fail(block.Range, "Invalid resource type", fmt.Sprintf(`%q is not an AWS resource type. Write one like "aws_instance" or "aws_iam_*".`, block.Type))
+		}
+		r.policy.Enforce = append(r.policy.Enforce, r.readPatterns(block.Type, block.Enforce)...)
+		r.policy.Expected = append(r.policy.Expected, r.readPatterns(block.Type, block.Expected)...)
+	}
+}
+
+func (r *reader) readRule(block ruleBlock) {
+	var names []string
+	for _, rule := range rewrite.Rules() {
+		names = append(names, rule.Name)
+	}
+	if !slices.Contains(names, block.Name) {
+		distance := func(name string) int { return levenshtein.Distance(name, strings.ToLower(block.Name), nil) }
+		nearest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+		r.fail(block.Range, "Unknown rule", fmt.Sprintf("There is no rule %q. Did you mean %q? `tfx tags rules` lists them all.", block.Name, nearest))
+	}
+	if _, repeated := r.policy.Rules[block.Name]; repeated {
+		r.fail(block.Range, "Duplicate rule", fmt.Sprintf("The rule %q is set twice. Remove one block.", block.Name))
+	}
+	r.policy.Rules[block.Name] = block.Enabled
+}
+
+func (r *reader) readPatterns(resourceType string, attribute *hcl.Attribute) []rewrite.Pattern {
+	if attribute == nil {
+		return nil
+	}
+	var keys []string
+	if gohcl.DecodeExpression(attribute.Expr, nil, &keys).HasErrors() || slices.Contains(keys, "") {
+		r.fail(attribute.Range, "Invalid key patterns", fmt.Sprintf(`Write a list of quoted keys, such as %s = ["Owner", "kubernetes.io/*"].`, attribute.Name))
+	}
+	var patterns []rewrite.Pattern
+	for _, key := range keys {
+		patterns = append(patterns, rewrite.Pattern{Type: resourceType, Key: key})
+	}
+	return patterns
+}

@@ -1,0 +1,93 @@
+package terraform
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"tfx/rewrite"
+	"tfx/wrapper/environ"
+)
+
+// terraform-exec drops or refuses variables that matter here, TF_WORKSPACE and
+// TF_VAR_* among them. So it runs tfx, which gets them under a prefix and puts them back.
+const (
+	taskVariable  = "TFX_TASK"
+	carriedPrefix = "TFX_CARRIED_"
+)
+
+// Task is a run that tfx makes for itself.
+type Task struct {
+	// Report makes every finding a warning that holds JSON.
+	Report bool
+	// ReleaseFile names a file of Releases. The run drops those keys from state.
+	ReleaseFile string
+}
+
+// Release lists the keys to drop from one resource.
+type Release struct {
+	Identity rewrite.Identity
+	Removals []rewrite.Removal
+}
+
+func (t Task) environment(env environ.Env) (map[string]string, error) {
+	encoded, err := json.Marshal(t)
+	variables := map[string]string{}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	for _, name := range tfexec.ProhibitedEnv(variables) {
+		if !strings.HasPrefix(name, "TF_LOG") {
+			variables[carriedPrefix+name] = variables[name]
+		}
+		delete(variables, name)
+	}
+	variables[taskVariable], variables["CHECKPOINT_DISABLE"] = string(encoded), "1"
+	return variables, err
+}
+
+// TaskFrom returns the task that env carries, or nil, and the environment to run it in.
+func TaskFrom(env environ.Env, args []string) (*Task, environ.Env, error) {
+	encoded, ok := env.Lookup(taskVariable)
+	if !ok {
+		return nil, env, nil
+	}
+	plans := len(args) > 0 && args[0] == "plan"
+	restored := env.Without(taskVariable)
+	for _, entry := range env {
+		if carried, ok := strings.CutPrefix(entry, carriedPrefix); ok {
+			name, value, _ := strings.Cut(carried, "=")
+			restored = restored.Without(carriedPrefix + name)
+			// Extra arguments can hold a plan's variables, and would break any other command.
+			if plans || !strings.HasPrefix(name, "TF_CLI_ARGS") {
+				restored = restored.With(name, value)
+			}
+		}
+	}
+	var task Task
+	if err := json.Unmarshal([]byte(encoded), &task); err != nil {
+		return nil, nil, fmt.Errorf("%s is for tfx's own use: %w", taskVariable, err)
+	}
+	return &task, restored, nil
+}
+
+// Releases returns the keys that the task drops, or nil if it is not a release.
+func (t Task) Releases() (map[rewrite.Identity][]rewrite.Removal, error) {
+	if t.ReleaseFile == "" {
+		return nil, nil
+	}
+	var releases []Release
+	data, err := os.ReadFile(t.ReleaseFile)
+	if err == nil {
+		err = json.Unmarshal(data, &releases)
+	}
+	byIdentity := map[rewrite.Identity][]rewrite.Removal{}
+	for _, release := range releases {
+		byIdentity[release.Identity] = release.Removals
+	}
+	return byIdentity, err
+}

@@ -1,0 +1,57 @@
+package workdir
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+const lockFileName = ".terraform.lock.hcl"
+
+type lock struct {
+	Source  string   `hcl:"source,label"`
+	Version string   `hcl:"version"`
+	Hashes  []string `hcl:"hashes,optional"`
+	Rest    hcl.Body `hcl:",remain"`
+}
+
+// pinsContent reports whether the lock has a checksum of a kind that Terraform knows.
+func (l lock) pinsContent() bool {
+	return slices.ContainsFunc(l.Hashes, func(hash string) bool {
+		return strings.HasPrefix(hash, "h1:") || strings.HasPrefix(hash, "zh:")
+	})
+}
+
+func (d Dir) readLocks() (map[string]lock, error) {
+	data, err := os.ReadFile(d.Resolve(lockFileName))
+	if errors.Is(err, os.ErrNotExist) {
+		return map[string]lock{}, nil
+	} else if err != nil {
+		return nil, refusal("%v", err)
+	}
+	return parseLocks(data)
+}
+
+func parseLocks(data []byte) (map[string]lock, error) {
+	var content struct {
+		Providers []lock   `hcl:"provider,block"`
+		Rest      hcl.Body `hcl:",remain"`
+	}
+	file, diagnostics := hclsyntax.ParseConfig(data, lockFileName, hcl.InitialPos)
+	if !diagnostics.HasErrors() {
+		diagnostics = gohcl.DecodeBody(file.Body, nil, &content)
+	}
+	if diagnostics.HasErrors() {
+		return nil, refusal("%v", diagnostics)
+	}
+	locks := map[string]lock{}
+	for _, locked := range content.Providers {
+		locks[locked.Source] = locked
+	}
+	return locks, nil
+}

@@ -1,0 +1,154 @@
+package workdir
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// module is what a folder of configuration says about versions. Whatever
+// cannot be read is left out: Terraform reports that itself.
+type module struct {
+	// requirements are by local name.
+	requirements map[string]requirement
+	// blockVersions are the versions in provider blocks, by name and alias.
+	blockVersions map[[2]string]string
+	coreVersions  []string
+	calls         map[string]bool
+}
+
+type requirement struct{ source, version string }
+
+func (d Dir) readModule(dir string) module {
+	m := module{requirements: map[string]requirement{}, blockVersions: map[[2]string]string{}, calls: map[string]bool{}}
+	for _, name := range d.configFiles(dir) {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			m.readFile(name, data)
+		}
+	}
+	return m
+}
+
+// configFiles lists a module's files, with the override files last.
+func (d Dir) configFiles(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	byStem := map[string]string{}
+	for _, entry := range entries {
+		name := entry.Name()
+		native := strings.TrimSuffix(name, ".json")
+		extension := filepath.Ext(native)
+		if entry.IsDir() || strings.HasPrefix(name, ".") || extension != ".tf" && (extension != ".tofu" || !d.Tofu) {
+			continue
+		}
+		// Entries come sorted, so x.tofu replaces x.tf, as it does in OpenTofu.
+		byStem[strings.TrimSuffix(native, extension)+"/"+name[len(native):]] = name
+	}
+	var primary, overrides []string
+	for _, name := range slices.Sorted(maps.Values(byStem)) {
+		if isOverride(name) {
+			overrides = append(overrides, name)
+		} else {
+			primary = append(primary, name)
+		}
+	}
+	return append(primary, overrides...)
+}
+
+func isOverride(name string) bool {
+	native := strings.TrimSuffix(name, ".json")
+	stem := strings.TrimSuffix(native, filepath.Ext(native))
+	return stem == "override" || strings.HasSuffix(stem, "_override")
+}
+
+func blocksOf(body hcl.Body, kind string, labels ...string) hcl.Blocks {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
+	return content.Blocks
+}
+
+func argument(body hcl.Body, name string) string {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	if attribute, ok := content.Attributes[name]; ok {
+		return literal(attribute.Expr)
+	}
+	return ""
+}
+
+func literal(expression hcl.Expression) string {
+	value, diagnostics := expression.Value(nil)
+	if diagnostics.HasErrors() {
+		return ""
+	}
+	text, err := convert.Convert(value, cty.String)
+	if err != nil || !text.IsKnown() || text.IsNull() {
+		return ""
+	}
+	return text.AsString()
+}
+
+func (m *module) readFile(name string, data []byte) {
+	// Most files hold only resources, and parsing them would double Terraform's work.
+	if !slices.ContainsFunc([]string{"required_", "module", "provider"}, func(word string) bool { return bytes.Contains(data, []byte(word)) }) {
+		return
+	}
+	var file *hcl.File
+	var diagnostics hcl.Diagnostics
+	if strings.HasSuffix(name, ".json") {
+		file, diagnostics = hcljson.Parse(data, name)
+	} else {
+		file, diagnostics = hclsyntax.ParseConfig(data, name, hcl.InitialPos)
+	}
+	if diagnostics.HasErrors() {
+		return
+	}
+	for _, block := range blocksOf(file.Body, "module", "name") {
+		m.calls[block.Labels[0]] = true
+	}
+	for _, block := range blocksOf(file.Body, "provider", "name") {
+		if version := argument(block.Body, "version"); version != "" {
+			m.blockVersions[[2]string{block.Labels[0], argument(block.Body, "alias")}] = version
+		}
+	}
+	for _, settings := range blocksOf(file.Body, "terraform") {
+		if version := argument(settings.Body, "required_version"); version != "" {
+			if isOverride(name) {
+				m.coreVersions = nil
+			}
+			m.coreVersions = append(m.coreVersions, version)
+		}
+		for _, block := range blocksOf(settings.Body, "required_providers") {
+			attributes, _ := block.Body.JustAttributes()
+			for local, attribute := range attributes {
+				m.requirements[local] = readRequirement(attribute.Expr)
+			}
+		}
+	}
+}
+
+func readRequirement(expression hcl.Expression) requirement {
+	pairs, diagnostics := hcl.ExprMap(expression)
+	if diagnostics.HasErrors() {
+		return requirement{version: literal(expression)}
+	}
+	var required requirement
+	for _, pair := range pairs {
+		switch literal(pair.Key) {
+		case "source":
+			required.source = literal(pair.Value)
+		case "version":
+			required.version = literal(pair.Value)
+		}
+	}
+	return required
+}
+
+// RequiredVersions returns the root module's constraints on Terraform's own version.
+func (d Dir) RequiredVersions() []string { return d.readModule(d.Path).coreVersions }
