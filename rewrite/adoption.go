@@ -14,6 +14,9 @@ func adoptedTags(c *call, planned Object) (Tags, error) {
 		kind, filters = DefaultSubnet, map[string]string{"default-for-az": "true", "availability-zone": planned.text("availability_zone")}
 	case "aws_default_security_group":
 		kind, filters = DefaultSecurityGroup, map[string]string{"group-name": "default", "vpc-id": planned.text("vpc_id")}
+		if filters["vpc-id"] == "" {
+			filters = map[string]string{"group-name": "default", "description": "default group"}
+		}
 	case "aws_default_route_table":
 		kind, filters = DefaultRouteTable, map[string]string{"route-table-id": planned.text("default_route_table_id")}
 	case "aws_default_network_acl":

@@ -41,7 +41,7 @@ func applyToOwnVolumes(c *call, change Change, next changeFunc) (Result, error) 
 	if change.creates() || !volumeTags.known(change.Next) {
 		return next(change)
 	}
-	prior, planned := change.Prior.Get(attrVolumeTags), change.Next.Get(attrVolumeTags)
+	planned := change.Next.Get(attrVolumeTags)
 	before, after := volumeTags.tags(change.Prior), volumeTags.tags(change.Next)
 	write := func(before, after Tags) error {
 		volumes, err := launchVolumes(c, change.Prior.text("id"), change.Prior, change.Config)
@@ -67,9 +67,10 @@ func applyToOwnVolumes(c *call, change Change, next changeFunc) (Result, error) 
 		c.volumes = nil
 		err = write(nil, after)
 	}
-	if err != nil || result.Failure != "" {
-		planned = prior
-	}
 	result.Value = result.Value.with(attrVolumeTags, planned)
+	if err != nil || result.Failure != "" {
+		// Any of the old and new keys may be on some volume by now, so all stay ours.
+		result.Value = volumeTags.setting(result.Value, before)
+	}
 	return result, err
 }

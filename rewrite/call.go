@@ -24,8 +24,10 @@ type callState struct {
 	access   Access
 	// approved is set in the plan that Terraform repeats while it applies.
 	approved bool
-	found    []Finding
-	volumes  []Volume
+	// importing is set in the first read after an import.
+	importing bool
+	found     []Finding
+	volumes   []Volume
 }
 
 func (s *Session) newCall(ctx context.Context, resource Resource, provider Provider, prior Object) *call {

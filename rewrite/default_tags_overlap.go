@@ -8,11 +8,9 @@ func defaultTagsOverlap() Rule {
 	return Rule{
 		Name:    "default-tags-overlap",
 		Summary: "Stops the endless diff when a resource or volume tag repeats a default tag.",
-		hooks:   []hooks{{matches: canOverlap, read: readRepeats, plan: planWithoutRepeats, apply: applyWithRepeats}},
+		hooks:   []hooks{{matches: isTaggable, read: readRepeats, plan: planWithoutRepeats, apply: applyWithRepeats}},
 	}
 }
-
-func canOverlap(r Resource) bool { return r.Taggable }
 
 func readRepeats(c *call, prior Object, next readFunc) (Result, error) {
 	result, err := next(prior)

@@ -61,6 +61,7 @@ func (s *Session) NoteImport(resource Resource, state Object) {
 // Read refreshes prior.
 func (s *Session) Read(ctx context.Context, resource Resource, provider Provider, prior Object) (Outcome, error) {
 	c := s.newCall(ctx, resource, provider, prior)
+	c.importing, _ = s.imported.take(c.identity)
 	result, err := through(c, prior, func(state Object) (Result, error) { return provider.Read(ctx, state) },
 		func(rule Rule, h hooks) func(*call, Object, readFunc) (Result, error) {
 			return when(s.run.Policy.Enabled(rule), h.read)

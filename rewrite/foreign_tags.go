@@ -16,9 +16,8 @@ func foreignTags() Rule {
 }
 
 func hideForeign(c *call, prior Object, next readFunc) (Result, error) {
-	_, imported := c.imported.take(c.identity)
 	result, err := next(prior)
-	if err != nil || result.unusable() || imported {
+	if err != nil || result.unusable() || c.importing {
 		return result, err
 	}
 	live, hid := result.Value, false

@@ -53,3 +53,5 @@ func ofType(resourceType string) func(Resource) bool {
 }
 
 func holdsTags(r Resource) bool { return len(r.sites(Object{})) > 0 }
+
+func isTaggable(r Resource) bool { return r.Taggable }

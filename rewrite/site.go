@@ -220,6 +220,14 @@ func (s site) copying(o, from Object, keys []string) Object {
 	})
 }
 
+// taking returns o with all of the site's slots as from has them.
+func (s site) taking(o, from Object) Object {
+	for _, slot := range s.slots() {
+		o = s.put(o, slot, s.get(from, slot))
+	}
+	return o
+}
+
 // setting returns o with tags set in the slot that users configure.
 func (s site) setting(o Object, tags Tags) Object {
 	return s.edit(o, func(slot string, items entries) {
@@ -231,8 +239,8 @@ func (s site) setting(o Object, tags Tags) Object {
 	})
 }
 
-// without returns o with keys dropped from the given slots. A slot left empty
-// becomes null if it is null in model, since some resources tell the two apart.
+// without returns o with keys dropped from the given slots. Configured tags
+// left empty become null if they are null in model, since some resources tell the two apart.
 func (s site) without(o Object, keys []string, model Object, slots ...string) Object {
 	for _, slot := range slots {
 		had := len(s.entries(o, slot))
@@ -241,7 +249,7 @@ func (s site) without(o Object, keys []string, model Object, slots ...string) Ob
 				maps.DeleteFunc(items, func(key string, _ cty.Value) bool { return slices.Contains(keys, key) })
 			}
 		})
-		if s != tagBlocks && had > 0 && len(s.entries(o, slot)) == 0 && s.get(model, slot).IsNull() {
+		if s != tagBlocks && slot == s.configured() && had > 0 && len(s.entries(o, slot)) == 0 && s.get(model, slot).IsNull() {
 			o = s.put(o, slot, cty.NullVal(s.get(o, slot).Type()))
 		}
 	}

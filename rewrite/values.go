@@ -11,7 +11,10 @@ import (
 // Values come typed by the provider's schema, or from plan JSON, where maps
 // are objects and lists are tuples. These helpers take both.
 
-var absent = cty.NullVal(cty.DynamicPseudoType)
+var (
+	absent      = cty.NullVal(cty.DynamicPseudoType)
+	unknownTags = cty.UnknownVal(cty.Map(cty.String))
+)
 
 func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
 

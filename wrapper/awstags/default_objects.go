@@ -2,6 +2,7 @@ package awstags
 
 import (
 	"context"
+	"errors"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -13,83 +14,61 @@ import (
 func (a *Alias) DefaultObjectTags(ctx context.Context, access rewrite.Access, kind rewrite.DefaultObject, match map[string]string) (rewrite.Tags, error) {
 	var filters []types.Filter
 	for name, value := range match {
-		// Only aws_default_security_group may leave its VPC out, and then means the default one.
-		if name == "vpc-id" && value == "" {
-			vpcs, err := a.defaultObjects(ctx, access, rewrite.DefaultVPC, []types.Filter{ec2Filter("is-default", "true")})
-			if err != nil || len(vpcs) == 0 {
-				return nil, err
-			}
-			value = vpcs[0].id
-		}
 		filters = append(filters, ec2Filter(name, value))
 	}
-	objects, err := a.defaultObjects(ctx, access, kind, filters)
-	if err != nil || len(objects) == 0 {
-		return nil, err
-	}
-	return ec2Tags(objects[0].tags), nil
+	var tags []types.Tag
+	action := map[rewrite.DefaultObject]string{
+		rewrite.DefaultVPC: "DescribeVpcs", rewrite.DefaultSubnet: "DescribeSubnets",
+		rewrite.DefaultSecurityGroup: "DescribeSecurityGroups", rewrite.DefaultRouteTable: "DescribeRouteTables",
+		rewrite.DefaultNetworkACL: "DescribeNetworkAcls", rewrite.DefaultDHCPOptions: "DescribeDhcpOptions",
+	}[kind]
+	err := a.callEC2(ctx, access, action, "the default object", func(ctx context.Context, client *ec2.Client) (err error) {
+		tags, err = describeDefault(ctx, client, kind, filters)
+		return err
+	})
+	return ec2Tags(tags), err
 }
 
-type defaultObject struct {
-	id   string
-	tags []types.Tag
-}
-
-func (a *Alias) defaultObjects(ctx context.Context, access rewrite.Access, kind rewrite.DefaultObject, filters []types.Filter) ([]defaultObject, error) {
-	var found []defaultObject
-	describe := func(action string, send func(context.Context, *ec2.Client) error) ([]defaultObject, error) {
-		err := a.callEC2(ctx, access, action, "the default object", send)
-		return found, err
-	}
-	// Without MaxResults each of these calls returns every match in one page.
+// describeDefault sets no MaxResults, so every match comes in one page.
+func describeDefault(ctx context.Context, client *ec2.Client, kind rewrite.DefaultObject, filters []types.Filter) ([]types.Tag, error) {
 	switch kind {
 	case rewrite.DefaultVPC:
-		return describe("DescribeVpcs", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: filters})
-			if err == nil && len(out.Vpcs) > 0 {
-				found = []defaultObject{{id: *out.Vpcs[0].VpcId, tags: out.Vpcs[0].Tags}}
-			}
-			return err
-		})
+		out, err := client.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: filters})
+		if err != nil || len(out.Vpcs) == 0 {
+			return nil, err
+		}
+		return out.Vpcs[0].Tags, nil
 	case rewrite.DefaultSubnet:
-		return describe("DescribeSubnets", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: filters})
-			if err == nil && len(out.Subnets) > 0 {
-				found = []defaultObject{{tags: out.Subnets[0].Tags}}
-			}
-			return err
-		})
+		out, err := client.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: filters})
+		if err != nil || len(out.Subnets) == 0 {
+			return nil, err
+		}
+		return out.Subnets[0].Tags, nil
 	case rewrite.DefaultSecurityGroup:
-		return describe("DescribeSecurityGroups", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{Filters: filters})
-			if err == nil && len(out.SecurityGroups) > 0 {
-				found = []defaultObject{{tags: out.SecurityGroups[0].Tags}}
-			}
-			return err
-		})
+		out, err := client.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{Filters: filters})
+		if err != nil || len(out.SecurityGroups) == 0 {
+			return nil, err
+		}
+		return out.SecurityGroups[0].Tags, nil
 	case rewrite.DefaultRouteTable:
-		return describe("DescribeRouteTables", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeRouteTables(ctx, &ec2.DescribeRouteTablesInput{Filters: filters})
-			if err == nil && len(out.RouteTables) > 0 {
-				found = []defaultObject{{tags: out.RouteTables[0].Tags}}
-			}
-			return err
-		})
+		out, err := client.DescribeRouteTables(ctx, &ec2.DescribeRouteTablesInput{Filters: filters})
+		if err != nil || len(out.RouteTables) == 0 {
+			return nil, err
+		}
+		return out.RouteTables[0].Tags, nil
 	case rewrite.DefaultNetworkACL:
-		return describe("DescribeNetworkAcls", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeNetworkAcls(ctx, &ec2.DescribeNetworkAclsInput{Filters: filters})
-			if err == nil && len(out.NetworkAcls) > 0 {
-				found = []defaultObject{{tags: out.NetworkAcls[0].Tags}}
-			}
-			return err
-		})
+		out, err := client.DescribeNetworkAcls(ctx, &ec2.DescribeNetworkAclsInput{NetworkAclIds: filters[0].Values})
+		if err != nil || len(out.NetworkAcls) == 0 {
+			return nil, err
+		}
+		return out.NetworkAcls[0].Tags, nil
+	case rewrite.DefaultDHCPOptions:
+		out, err := client.DescribeDhcpOptions(ctx, &ec2.DescribeDhcpOptionsInput{Filters: filters})
+		if err != nil || len(out.DhcpOptions) == 0 {
+			return nil, err
+		}
+		return out.DhcpOptions[0].Tags, nil
 	default:
-		return describe("DescribeDhcpOptions", func(ctx context.Context, client *ec2.Client) error {
-			out, err := client.DescribeDhcpOptions(ctx, &ec2.DescribeDhcpOptionsInput{Filters: filters})
-			if err == nil && len(out.DhcpOptions) > 0 {
-				found = []defaultObject{{tags: out.DhcpOptions[0].Tags}}
-			}
-			return err
-		})
+		return nil, errors.ErrUnsupported
 	}
 }

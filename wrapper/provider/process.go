@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"tfx/wrapper/environ"
 	"tfx/wrapper/protocol"
@@ -146,6 +148,10 @@ func (a address) String() string  { return a.name }
 func (p *Process) Call(ctx context.Context, method string, request protocol.Message) (protocol.Message, error) {
 	var reply protocol.Message
 	err := p.conn.Invoke(ctx, method, &request, &reply, grpc.ForceCodecV2(protocol.Codec{}))
+	if status.Code(err) == codes.Unavailable {
+		// It has died, and its trace should come before Terraform ends.
+		p.Stop()
+	}
 	return reply, err
 }
 

@@ -1,0 +1,39 @@
+PREFIX ?= $(HOME)/.local
+# The tests spend most of their time in the provider's waits, so many run side by side.
+PARALLEL ?= 10
+TOOL = go run ./fixtures/tool
+
+.PHONY: build install demo test lint bench fuzz release clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/tfx ./cmd/tfx
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install bin/tfx "$(DESTDIR)$(PREFIX)/bin/tfx"
+
+demo:
+	@go run ./fixtures/demo
+
+test:
+	go test -count=1 -parallel $(PARALLEL) -timeout 60m ./...
+
+lint:
+	go vet ./...
+	$(TOOL) golangci-lint run ./...
+
+bench:
+	@go run ./fixtures/bench $(BENCH)
+
+fuzz:
+	@for package in $$(go list ./wrapper/...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime 10s $$package || exit 1; \
+		done; \
+	done
+
+release:
+	$(TOOL) goreleaser release --snapshot --clean
+
+clean:
+	rm -rf bin dist
