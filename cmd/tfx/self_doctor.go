@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/sys/unix"
 
 	"tfx/wrapper"
 	"tfx/wrapper/cache"
@@ -100,9 +101,7 @@ func checkSettings(dir string) checkup {
 }
 
 func checkCache(store cache.Cache) checkup {
-	probe := fmt.Sprint(os.Getpid())
-	store.Put("doctor", []byte(probe))
-	if stored, _ := store.Get("doctor"); string(stored) != probe {
+	if os.MkdirAll(store.Dir, 0o700) != nil || unix.Access(store.Dir, unix.W_OK) != nil {
 		return checkup{"cache", fmt.Sprintf("%q cannot be written, so plans are slower", store.Dir), "Set TFX_CACHE_DIR to a folder that can."}
 	}
 	return checkup{Subject: "cache", Finding: fmt.Sprintf("%s, %.1f MB", store.Dir, float64(store.Size())/1e6)}

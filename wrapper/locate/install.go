@@ -64,8 +64,12 @@ func (i Installer) Installed() (Binary, error) {
 func (i Installer) constraints() (version.Constraints, error) {
 	origin, texts := "the program's name", []string{i.Wanted.Version}
 	if i.Wanted.Version == "" {
+		path, pinned, err := pinnedVersion(i.Dir.Path)
+		if err != nil {
+			return nil, err
+		}
 		origin, texts = "required_version", i.Dir.RequiredVersions()
-		if path, pinned := pinnedVersion(i.Dir.Path); pinned != "" && !strings.HasPrefix(pinned, "latest") {
+		if pinned != "" && pinned != "latest" && pinned != "latest-allowed" {
 			origin, texts = path, []string{pinned}
 		}
 	}
@@ -80,15 +84,15 @@ func (i Installer) constraints() (version.Constraints, error) {
 }
 
 // pinnedVersion reads the nearest .terraform-version.
-func pinnedVersion(dir string) (path, pinned string) {
-	path, text, _ := workdir.Nearest(dir, versionFile)
+func pinnedVersion(dir string) (path, pinned string, err error) {
+	path, text, err := workdir.Nearest(dir, versionFile)
 	for line := range strings.Lines(string(text)) {
 		line, _, _ = strings.Cut(line, "#")
 		if line = strings.TrimSpace(line); line != "" {
-			return path, line
+			return path, line, err
 		}
 	}
-	return "", ""
+	return "", "", err
 }
 
 // Install returns a suitable release, and downloads one if the cache has none.

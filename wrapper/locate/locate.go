@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,9 +60,9 @@ func Want(program string, env environ.Env) (Wanted, error) {
 	if wanted.Version != "" || version == "" && distribution == "" {
 		return wanted, nil
 	}
-	product, known := map[string]string{"": cmp.Or(wanted.Product, Terraform), "terraform": Terraform, "opentofu": Tofu}[distribution]
+	product, known := map[string]string{"": cmp.Or(wanted.Product, Terraform), Terraform: Terraform, Tofu: Tofu, "opentofu": Tofu}[distribution]
 	if !known {
-		return Wanted{}, fmt.Errorf("ATLANTIS_TERRAFORM_DISTRIBUTION is %q; it must be terraform or opentofu", distribution)
+		return Wanted{}, fmt.Errorf("ATLANTIS_TERRAFORM_DISTRIBUTION is %q; it must be terraform or tofu", distribution)
 	}
 	if wanted.Product == Tofu && product != Tofu {
 		return wanted, nil
@@ -83,8 +84,11 @@ type Search struct {
 
 // Find returns the binary to run, or ErrNotFound.
 func (s Search) Find(ctx context.Context) (Binary, error) {
-	if named := s.Env.Get("TFX_TERRAFORM"); named != "" && len(s.Skip) == 0 {
-		return s.named(named)
+	if named := s.Env.Get("TFX_TERRAFORM"); named != "" {
+		// Once it has led back to tfx, the search goes on without it.
+		if binary, err := (Search{Env: s.Env}).named(named); err != nil || !slices.Contains(s.Skip, binary.Path) {
+			return binary, err
+		}
 	}
 	products := []string{Terraform, Tofu}
 	if s.Wanted.Product != "" {
