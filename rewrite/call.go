@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +58,10 @@ func (c *call) record(finding Finding) {
 		return
 	}
 	finding.Rule, finding.Resource = c.rule.Name, c.label
-	c.found = append(c.found, finding)
+	// A rule that plans twice makes the rules below it find the same things twice.
+	if !slices.ContainsFunc(c.found, func(earlier Finding) bool { return reflect.DeepEqual(earlier, finding) }) {
+		c.found = append(c.found, finding)
+	}
 }
 
 func (c *call) noteUnchecked(where site, cause error) {

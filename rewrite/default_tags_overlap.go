@@ -1,6 +1,9 @@
 package rewrite
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // Some providers drop a tag from `tags` when they read it back and it equals
 // a default tag, and then plan to add it again.
@@ -18,6 +21,7 @@ func readRepeats(c *call, prior Object, next readFunc) (Result, error) {
 		return result, err
 	}
 	for _, where := range c.resource.sites(result.Value) {
+		result.Value = withoutAssumedRepeats(c, where, result.Value)
 		dropped := droppedRepeats(c, where, result.Value, prior)
 		result.Value = where.setting(result.Value, dropped)
 		c.note(Suppressed, where, sortedKeys(dropped))
@@ -25,41 +29,56 @@ func readRepeats(c *call, prior Object, next readFunc) (Result, error) {
 	return result, nil
 }
 
+// withoutAssumedRepeats undoes the opposite fault of later providers, which
+// keep a volume's repeated key in state whether or not the volume has it.
+func withoutAssumedRepeats(c *call, where site, read Object) Object {
+	configured := where.slotTags(read, where.configured())
+	repeats := filter(sortedKeys(configured), func(key string) bool { return c.settings.Defaults.holds(key, configured[key]) })
+	if where == topLevel || len(repeats) == 0 {
+		return read
+	}
+	onObject, checked := liveRepeats(c, where, read, repeats)
+	if !checked {
+		return read
+	}
+	return where.setting(where.without(read, repeats, read, where.configured()), onObject)
+}
+
 // droppedRepeats returns the tags that wanted configures at a site and that
 // read leaves out of that slot although the object has them.
 func droppedRepeats(c *call, where site, read, wanted Object) Tags {
-	dropped := Tags{}
-	missing := where.slotTags(wanted, where.configured()).missingFrom(where.slotTags(read, where.configured()))
-	if len(missing) == 0 {
-		return dropped
-	}
-	onObject := where.slotTags(read, attrTagsAll)
-	if where == volumeTags {
-		onObject = defaultsOnVolumes(c, read, missing)
-	}
-	for _, key := range filter(missing, onObject.has) {
-		dropped[key] = onObject[key]
-	}
+	slot := where.configured()
+	dropped, _ := liveRepeats(c, where, read, where.slotTags(wanted, slot).missingFrom(where.slotTags(read, slot)))
 	return dropped
+}
+
+// liveRepeats returns those of keys that the object at a site really has, and
+// whether that could be found out.
+func liveRepeats(c *call, where site, read Object, keys []string) (found Tags, checked bool) {
+	onObject, checked := where.slotTags(read, attrTagsAll), where.hasSlot(read, attrTagsAll)
+	if where == volumeTags {
+		onObject, checked = defaultsOnVolumes(c, read, keys)
+	}
+	found = Tags{}
+	for _, key := range filter(keys, onObject.has) {
+		found[key] = onObject[key]
+	}
+	return found, checked
 }
 
 // defaultsOnVolumes asks EC2 about keys that may repeat a default tag. With no
 // tags_all beside volume_tags, a dropped tag looks the same as a missing one.
-func defaultsOnVolumes(c *call, instance Object, keys []string) Tags {
-	if c.resource.Type != typeInstance || !defaultsReachVolumes(instance) {
-		return nil
-	}
+func defaultsOnVolumes(c *call, instance Object, keys []string) (found Tags, checked bool) {
 	// The instance's tags_all stands in where the defaults are not at hand, as in a plan file.
 	defaults := topLevel.slotTags(instance, attrTagsAll).overlaid(c.settings.Defaults)
-	if len(filter(keys, defaults.has)) == 0 {
-		return nil
+	if c.resource.Type != typeInstance || !defaultsReachVolumes(instance) || !slices.ContainsFunc(keys, defaults.has) {
+		return nil, false
 	}
 	volumes, err := launchVolumes(c, instance.text("id"), instance, Object{})
 	if err != nil {
 		c.noteUnchecked(volumeTags, err)
-		return nil
 	}
-	return commonTags(volumes)
+	return commonTags(volumes), err == nil
 }
 
 // planWithoutRepeats handles state that Terraform wrote without tfx, from

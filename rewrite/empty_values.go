@@ -33,24 +33,36 @@ func readSameEmptiness(c *call, prior Object, next readFunc) (Result, error) {
 	return result, err
 }
 
-func planEmptyValues(c *call, change Change, next changeFunc) (Result, error) {
-	if !change.updates() {
-		return next(change)
-	}
+// planWithoutEmptiness drops an update that is only about {} against null.
+func planWithoutEmptiness(c *call, change Change, first Result, next changeFunc) (Result, error) {
 	prior := change.Prior
-	change.Prior, _ = matchingEmptiness(c, prior, change.Next)
+	alike, differing := matchingEmptiness(c, prior, first.Value)
+	if len(differing) == 0 || c.approved {
+		return first, nil
+	}
+	// Any difference at all makes some resources plan their computed attributes unknown.
+	change.Prior = alike
+	second, err := next(change)
+	if err != nil || second.unusable() || !second.Value.equal(alike) {
+		return first, err
+	}
+	for _, where := range differing {
+		c.record(Finding{Kind: Suppressed, Where: where.String()})
+	}
+	second.Value, _ = matchingEmptiness(c, second.Value, prior)
+	second.Lenient = true
+	return second, nil
+}
+
+func planEmptyValues(c *call, change Change, next changeFunc) (Result, error) {
 	result, err := next(change)
-	if err != nil || result.unusable() || replaces(change, result) {
+	if err == nil && !result.unusable() && change.updates() {
+		result, err = planWithoutEmptiness(c, change, result, next)
+	}
+	if err != nil || result.unusable() || !change.updates() || replaces(change, result) {
 		return result, err
 	}
-	var suppressed []site
-	result.Value, suppressed = matchingEmptiness(c, result.Value, prior)
-	for _, where := range suppressed {
-		c.record(Finding{Kind: Suppressed, Where: where.String()})
-		result.Lenient = true
-	}
-
-	own, before := topLevel.slotTags(result.Value, attrTags), topLevel.slotTags(prior, attrTagsAll)
+	own, before := topLevel.slotTags(result.Value, attrTags), topLevel.slotTags(change.Prior, attrTagsAll)
 	wanted := c.settings.managed(c.settings.Defaults.overlaid(own))
 	if topLevel.known(result.Value) {
 		// A default tag that the resource does not have yet may be one that it opts out of.

@@ -192,4 +192,6 @@ func (*model) DefaultObjectTags(context.Context, Access, DefaultObject, map[stri
 
 func (*model) Resources(context.Context) ([]Stored, error) { return nil, nil }
 
-func (*model) SavedPlan(context.Context) (map[Identity]Change, error) { return nil, errors.ErrUnsupported }
+func (*model) SavedPlan(context.Context) (map[Identity]Change, error) {
+	return nil, errors.ErrUnsupported
+}

@@ -76,8 +76,13 @@ func NewAlias(config rewrite.Object, env environ.Env, log *slog.Logger) *Alias {
 
 func providerTags(provider block, env environ.Env) rewrite.ProviderTags {
 	ignore := provider.merged("ignore_tags")
-	list := func(name string) []string {
-		return strings.FieldsFunc(env.Get(name), func(r rune) bool { return r == ',' || r == ' ' })
+	list := func(name string) (items []string) {
+		for item := range strings.SplitSeq(env.Get(name), ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				items = append(items, item)
+			}
+		}
+		return items
 	}
 	tags := rewrite.ProviderTags{
 		Defaults:        rewrite.Tags{},

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -60,6 +59,7 @@ func Serve(env environ.Env) error {
 	}
 	group.Wait()
 	janitor.dismiss()
+	logUsage(options.Log)
 	return nil
 }
 
@@ -113,12 +113,4 @@ func firstPeerOnly(runDir string, log *slog.Logger) func(pid int) bool {
 		})
 		return pid == first
 	}
-}
-
-// NewLogger returns the logger that TFX_LOG asks for.
-func NewLogger(env environ.Env) *slog.Logger {
-	if !strings.EqualFold(env.Get("TFX_LOG"), "debug") {
-		return slog.New(slog.DiscardHandler)
-	}
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})).With("from", "tfx")
 }

@@ -70,13 +70,17 @@ func (e *exchange) ask(method protocol.Method, request protocol.Message, change 
 		e.applied = reply
 	}
 	value, err := e.block.Decode(reply.Get(method.Reply.Value))
+	if err != nil {
+		// Like any undecodable attribute, this is tfx's failure and not the rule's.
+		panic(protocol.UndecodableError{Attribute: "the resource"})
+	}
 	return rewrite.Result{
 		Value:   value,
 		Failure: protocol.Failure(reply.All(method.Reply.Diagnostics)),
 		Replace: method.Replaced(reply),
 		Lenient: reply.Flag(method.Reply.Lenient),
 		Reply:   reply,
-	}, err
+	}, nil
 }
 
 // reply encodes what the rules made of the provider's answer.

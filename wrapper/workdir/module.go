@@ -28,8 +28,12 @@ type module struct {
 
 type requirement struct{ source, version string }
 
+func newModule() module {
+	return module{requirements: map[string]requirement{}, blockVersions: map[[2]string]string{}, calls: map[string]bool{}}
+}
+
 func (d Dir) readModule(dir string) module {
-	m := module{requirements: map[string]requirement{}, blockVersions: map[[2]string]string{}, calls: map[string]bool{}}
+	m := newModule()
 	for _, name := range d.configFiles(dir) {
 		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
 			m.readFile(name, data)

@@ -1,0 +1,47 @@
+package cmdline
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"tfx/wrapper/environ"
+)
+
+func TestParse(t *testing.T) {
+	for _, test := range []struct {
+		args string
+		env  environ.Env
+		want Command
+	}{
+		{args: "plan", want: Command{Dir: ".", Name: "plan"}},
+		{args: "-chdir=a -no-color apply -var x=1 saved", want: Command{Dir: "a", Name: "apply", PlanFile: "saved"}},
+		{args: "apply -var-file saved", want: Command{Dir: ".", Name: "apply"}},
+		{args: "apply -auto-approve -- -odd", want: Command{Dir: ".", Name: "apply", PlanFile: "-odd"}},
+		{args: "plan -chdir=a", want: Command{Dir: ".", Name: "plan"}},
+		{args: "import --state=s a b", want: Command{Dir: ".", Name: "import", StateFile: "s"}},
+		{args: "plan -replace module.m.aws_vpc.main[0]", want: Command{Dir: ".", Name: "plan", Replacing: []string{"aws_vpc"}}},
+		{args: "apply", env: environ.Env{"TF_CLI_ARGS_apply='my plan'"}, want: Command{Dir: ".", Name: "apply", PlanFile: "my plan"}},
+		{args: "", env: environ.Env{"TF_CLI_ARGS=destroy"}, want: Command{Dir: ".", Name: "destroy"}},
+		{args: "apply -- -h", want: Command{Dir: ".", Name: "apply", PlanFile: "-h"}},
+		{args: "apply -help", want: Command{Dir: "."}},
+		{args: "apply -v", want: Command{Dir: "."}},
+		{args: "-chdir apply", want: Command{Dir: "."}},
+		{args: "apply", env: environ.Env{"COMP_LINE=terraform a"}, want: Command{Dir: "."}},
+	} {
+		if got := Parse(strings.Fields(test.args), test.env); !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%s %q: got %+v, want %+v", test.args, test.env, got, test.want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("-chdir=a apply -var x=1 -replace=aws_vpc.a saved", "-no-color 'a b'")
+	f.Fuzz(func(t *testing.T, line, extra string) {
+		args := strings.Split(line, " ")
+		command := Parse(args, environ.Env{"TF_CLI_ARGS=" + extra})
+		if strings.Join(args, " ") != line || command.PlanFile != "" && command.Name != "apply" {
+			t.Errorf("%q became %q and %+v", line, args, command)
+		}
+	})
+}

@@ -1,0 +1,81 @@
+package settings
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"tfx/rewrite"
+)
+
+const sample = `rule "asg-instances" {
+  enabled = true
+}
+expected = ["kubernetes.io/*", "Größe"]
+resource "aws_iam_*" {
+  enforce = ["*"]
+}
+`
+
+func load(t *testing.T, content string) (Settings, error) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, FileName), []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load(filepath.Join(dir, "some", "unit"))
+}
+
+func TestFileAsEditorsSaveIt(t *testing.T) {
+	want := rewrite.Policy{
+		Rules:    map[string]bool{"asg-instances": true},
+		Enforce:  []rewrite.Pattern{{Type: "aws_iam_*", Key: "*"}},
+		Expected: []rewrite.Pattern{{Type: "*", Key: "kubernetes.io/*"}, {Type: "*", Key: "Größe"}},
+	}
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range map[string]string{
+		"plain": sample, "CRLF": strings.ReplaceAll(sample, "\n", "\r\n"), "BOM": "\ufeff" + sample, "UTF-16": utf16,
+	} {
+		if got, err := load(t, content); err != nil || !reflect.DeepEqual(got.Policy, want) {
+			t.Errorf("%s: got %+v, %v", name, got.Policy, err)
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	for content, want := range map[string][]string{
+		"\nrule \"ASG-Instance\" { enabled = true }": {":2,", `Did you mean "asg-instances"?`},
+		`expect = ["a"]`:                                    {":1,", `Did you mean "expected"?`},
+		`enforce = "Owner"`:                                 {":1,", "Write a list"},
+		`enforce = [null]`:                                  {":1,", "Write a list"},
+		`rule "foreign-tags" {}`:                            {":1,", `"enabled" is required`},
+		`resource "AWS_VPC" {}`:                             {":1,", `"aws_instance"`},
+		`terraform = "/bin/sh"`:                             {":1,", "Unsupported argument"},
+		`enforce = [file("/etc/passwd")]`:                   {":1,", "Write a list"},
+		sample + `rule "asg-instances" { enabled = false }`: {":8,", "set twice"},
+		strings.Repeat("#", 1<<20+1):                        {"1 MiB"},
+	} {
+		_, err := load(t, content)
+		for _, phrase := range append(want, FileName) {
+			if err == nil || !strings.Contains(err.Error(), phrase) {
+				t.Errorf("%.40q: got %v, want %q", content, err, phrase)
+			}
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(sample))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, err := Parse(FileName, data); err != nil && !strings.Contains(err.Error(), FileName) {
+			t.Errorf("the error does not name the file: %v", err)
+		}
+	})
+}

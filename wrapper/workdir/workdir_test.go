@@ -1,0 +1,52 @@
+package workdir
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"tfx/wrapper/cache"
+)
+
+func TestProviderChangedInPlaceIsCaught(t *testing.T) {
+	t.Parallel()
+	dir, store := t.TempDir(), cache.Cache{Dir: t.TempDir()}
+	binary, modified := filepath.Join(dir, "terraform-provider-aws"), time.Unix(1e9, 0)
+	write := func(content string) string {
+		if err := errors.Join(os.WriteFile(binary, []byte(content), 0o700), os.Chtimes(binary, modified, modified)); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(settleTime + 50*time.Millisecond)
+		sum, err := digest(dir, store)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sum
+	}
+	genuine := write("genuine")
+	if store.Size() == 0 {
+		t.Fatal("the checksum was not cached")
+	}
+	if write("altered") == genuine {
+		t.Error("the cached checksum was taken for a changed file")
+	}
+}
+
+func FuzzConfiguration(f *testing.F) {
+	f.Add([]byte("terraform {\n required_version = \">= 1\"\n required_providers {\n aws = { source = \"a/aws\", version = \"~> 5\" }\n }\n}\nmodule \"m\" {}"))
+	f.Add([]byte(`{"provider": {"aws": [{"version": "1", "alias": "a"}]}}`))
+	f.Add([]byte("provider \"registry.terraform.io/hashicorp/aws\" {\n version = \"5.0.0\"\n hashes = [\"h1:x\"]\n}"))
+	f.Add([]byte(`provider_installation { dev_overrides { "hashicorp/aws" = "/x" } }`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m := newModule()
+		m.readFile("main.tf", data)
+		m.readFile("override.tf.json", data)
+		m.constraintsOn(terraformRegistry+"/hashicorp/aws", Dir{}.qualify)
+		parseDevOverrides(data)
+		if _, err := parseLocks(data); err != nil && !errors.As(err, &RefusalError{}) {
+			t.Errorf("a bad lock file is not left to Terraform: %v", err)
+		}
+	})
+}
