@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"tfx/wrapper/provider"
 	"tfx/wrapper/proxy"
 	"tfx/wrapper/terraform"
+	"tfx/wrapper/workdir"
 )
 
 const parentPollInterval = 5 * time.Millisecond
@@ -25,6 +27,9 @@ const parentPollInterval = 5 * time.Millisecond
 func Serve(env environ.Env) error {
 	// A signal to the process group is Terraform's to act on, and it needs its provider to do so.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+
+	// The helper mostly hands messages on. More threads would only spin, on cores that Terraform needs.
+	runtime.GOMAXPROCS(1)
 
 	var spec Spec
 	specFile := os.NewFile(specFD, "spec")
@@ -84,8 +89,11 @@ func proxyOptions(spec Spec, env environ.Env, watcher provider.Watcher) (proxy.O
 		Cache:    spec.Cache,
 		Log:      log,
 		Admit:    firstPeerOnly(spec.RunDir, log),
-		Report:   spec.Task.Report,
-		Release:  releases,
+		Unmentioned: func(words []string) []string {
+			return workdir.Dir{Path: spec.Dir, Env: env}.Unmentioned(spec.Command, words)
+		},
+		Report:  spec.Task.Report,
+		Release: releases,
 		Run: &rewrite.Run{
 			Policy:    spec.Policy,
 			Applies:   spec.Command.Name == "apply",

@@ -6,6 +6,9 @@ import (
 	"google.golang.org/grpc/mem"
 )
 
+// WindowSize is a fixed flow-control window, which spares gRPC a ping for each message to size one.
+const WindowSize = 32 << 20
+
 // Codec moves a *Message through gRPC as it is.
 type Codec struct{}
 

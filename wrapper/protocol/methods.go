@@ -3,13 +3,16 @@ package protocol
 // Service is the prefix of the provider's gRPC methods.
 const Service = "/tfplugin5.Provider/"
 
-// The methods that tfx does more with than pass on.
+// The methods that tfx knows.
 const (
 	GetSchema          = Service + "GetSchema"
 	GetIdentitySchemas = Service + "GetResourceIdentitySchemas"
 	PrepareConfig      = Service + "PrepareProviderConfig"
 	Configure          = Service + "Configure"
 	Import             = Service + "ImportResourceState"
+	ValidateResource   = Service + "ValidateResourceTypeConfig"
+	UpgradeState       = Service + "UpgradeResourceState"
+	UpgradeIdentity    = Service + "UpgradeResourceIdentity"
 	Stop               = Service + "Stop"
 )
 

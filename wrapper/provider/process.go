@@ -95,6 +95,7 @@ func (l Launcher) Start(pkg Package) (*Process, error) {
 		Logger:           logger,
 		Stderr:           crash,
 		SkipHostEnv:      true,
+		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(protocol.WindowSize), grpc.WithStaticConnWindowSize(protocol.WindowSize)},
 	}
 	if pkg.Running != nil {
 		config.Reattach = &plugin.ReattachConfig{

@@ -21,6 +21,7 @@ func (s *Server) loadSchemas() (*schemas, error) {
 	if err != nil {
 		return nil, err
 	}
+	reply = protocol.WithoutGiants(reply, s.Unmentioned)
 	identities, err := s.cached(protocol.GetIdentitySchemas, protocol.IdentityDiagnostics)
 	return &schemas{Schema: protocol.NewSchema(reply), reply: reply, identities: identities}, err
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Admit reports whether the process with this id may use the provider.
 	Admit func(pid int) bool
+	// Unmentioned returns those of words that are surely not in the configuration or the state.
+	Unmentioned func(words []string) []string
 	// Report puts every finding in a warning, as JSON.
 	Report bool
 	// Release, if not nil, makes a refresh drop these keys and read nothing.
@@ -50,8 +52,8 @@ type Server struct {
 	refreshers map[*provider.Process]bool
 }
 
-// Large windows let the schema through without a round trip for each 64 KiB.
-const windowSize = 32 << 20
+// streamWorkers keep their grown stacks from one call to the next. Calls beyond them get a new goroutine.
+const streamWorkers = 16
 
 // New returns a Server, and starts the provider while Terraform is still starting.
 func New(options Options) *Server {
@@ -60,7 +62,7 @@ func New(options Options) *Server {
 	s.schemas = sync.OnceValues(s.loadSchemas)
 	s.grpc = grpc.NewServer(
 		grpc.Creds(connections{s}), grpc.ForceServerCodecV2(protocol.Codec{}), grpc.UnknownServiceHandler(s.handle),
-		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.InitialWindowSize(windowSize), grpc.InitialConnWindowSize(windowSize),
+		grpc.NumStreamWorkers(streamWorkers), grpc.MaxRecvMsgSize(math.MaxInt32), grpc.StaticStreamWindowSize(protocol.WindowSize), grpc.StaticConnWindowSize(protocol.WindowSize),
 	)
 	// Both keep their errors for the call that needs them.
 	go func() { _, _ = s.pool.Shared() }()

@@ -44,6 +44,11 @@ func (s *session) handler(method string) handlerFunc {
 		return func(ctx context.Context, request protocol.Message) (protocol.Message, error) {
 			return s.prepared.get(request, func() (protocol.Message, error) { return s.call(ctx, method, request) })
 		}
+	case protocol.ValidateResource, protocol.UpgradeState, protocol.UpgradeIdentity:
+		// These come for every resource, and a plain call costs less than a relayed stream.
+		return func(ctx context.Context, request protocol.Message) (protocol.Message, error) {
+			return s.call(ctx, method, request)
+		}
 	case protocol.Configure:
 		return s.configure
 	case protocol.Import:

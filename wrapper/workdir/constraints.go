@@ -45,9 +45,8 @@ func (m module) constraintsOn(source string, qualify func(string) string) []stri
 	return found
 }
 
-// modules follows the module calls from the root. The manifest alone will not
-// do: it keeps modules that are no longer called.
-func (d Dir) modules() []module {
+// installedModules returns the folders in init's manifest, by dotted module path.
+func (d Dir) installedModules() map[string]string {
 	var manifest struct {
 		Modules []struct{ Key, Dir string }
 	}
@@ -57,7 +56,13 @@ func (d Dir) modules() []module {
 			dirs[installed.Key] = d.Resolve(installed.Dir)
 		}
 	}
-	byDir := map[string]module{}
+	return dirs
+}
+
+// modules follows the module calls from the root. The manifest alone will not
+// do: it keeps modules that are no longer called.
+func (d Dir) modules() []module {
+	dirs, byDir := d.installedModules(), map[string]module{}
 	var found []module
 	var visit func(prefix, dir string)
 	visit = func(prefix, dir string) {

@@ -1,7 +1,6 @@
 package workdir
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -100,7 +99,7 @@ func literal(expression hcl.Expression) string {
 
 func (m *module) readFile(name string, data []byte) {
 	// Most files hold only resources, and parsing them would double Terraform's work.
-	if !slices.ContainsFunc([]string{"required_", "module", "provider"}, func(word string) bool { return bytes.Contains(data, []byte(word)) }) {
+	if !containsAny(data, "required_", "module", "provider") {
 		return
 	}
 	var file *hcl.File

@@ -3,7 +3,6 @@
 package workdir
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -42,12 +41,20 @@ func (d Dir) data(name string) string {
 
 // MayRunRemotely reports whether the backend is HCP Terraform's. Only its
 // server knows whether a workspace runs there or here.
-func (d Dir) MayRunRemotely() bool {
+func (d Dir) MayRunRemotely() bool { return slices.Contains([]string{"cloud", "remote"}, d.backend()) }
+
+// backend returns the type of the backend that init has set up, or "" if there is surely none.
+func (d Dir) backend() string {
 	var state struct {
 		Backend struct{ Type string }
 	}
 	data, err := os.ReadFile(d.data("terraform.tfstate"))
-	return err == nil && json.Unmarshal(data, &state) == nil && (state.Backend.Type == "cloud" || state.Backend.Type == "remote")
+	if errors.Is(err, os.ErrNotExist) {
+		return ""
+	}
+	// A file that names no backend may name something newer, such as a state store.
+	_ = json.Unmarshal(data, &state)
+	return cmp.Or(state.Backend.Type, "unknown")
 }
 
 // HasLegacyProvider reports whether Terraform 0.13 or older installed the AWS provider here.
@@ -59,7 +66,7 @@ func (d Dir) HasLegacyProvider() bool {
 	}
 	return slices.ContainsFunc(records, func(path string) bool {
 		data, _ := os.ReadFile(path)
-		return bytes.Contains(data, []byte(`/aws"`)) || bytes.Contains(data, []byte(`"aws"`))
+		return containsAny(data, `/aws"`, `"aws"`)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tfx/wrapper/cache"
+	"tfx/wrapper/cmdline"
 )
 
 func TestProviderChangedInPlaceIsCaught(t *testing.T) {
@@ -49,4 +50,36 @@ func FuzzConfiguration(f *testing.F) {
 			t.Errorf("a bad lock file is not left to Terraform: %v", err)
 		}
 	})
+}
+
+func TestUnmentioned(t *testing.T) {
+	const mention = `"aws_wafv2_web_acl"`
+	manifest := `{"Modules": [{"Key": "m", "Dir": "child"}]}`
+	for name, test := range map[string]struct {
+		files   map[string]string
+		command cmdline.Command
+		unused  bool
+	}{
+		"nowhere":           {files: map[string]string{"main.tf": "", "notes.md": mention}, unused: true},
+		"in JSON":           {files: map[string]string{"main.tofu.json": mention}},
+		"escaped":           {files: map[string]string{"main.tf.json": `"aws_w\u0061fv2_web_acl"`}},
+		"in a module":       {files: map[string]string{".terraform/modules/modules.json": manifest, "child/main.tf": mention}},
+		"in state":          {files: map[string]string{"terraform.tfstate": mention}},
+		"in a workspace":    {files: map[string]string{"terraform.tfstate.d/prod/terraform.tfstate": mention}},
+		"encrypted state":   {files: map[string]string{"terraform.tfstate": `{"encrypted_data": ""}`}},
+		"behind a backend":  {files: map[string]string{".terraform/terraform.tfstate": `{"backend": {"type": "s3"}}`}},
+		"in a state store":  {files: map[string]string{".terraform/terraform.tfstate": `{"state_store": {}}`}},
+		"with -state":       {command: cmdline.Command{StateFile: "other"}},
+		"in a foreign plan": {files: map[string]string{"saved": "not an archive"}, command: cmdline.Command{PlanFile: "saved"}},
+	} {
+		dir := Dir{Path: t.TempDir()}
+		for path, content := range test.files {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(dir.Resolve(path)), 0o700), os.WriteFile(dir.Resolve(path), []byte(content), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := dir.Unmentioned(test.command, []string{"aws_wafv2"}); (len(got) == 1) != test.unused {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
 }

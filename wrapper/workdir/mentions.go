@@ -1,0 +1,80 @@
+package workdir
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tfx/wrapper/cmdline"
+)
+
+// Unmentioned returns those of words that are sure to be in neither the
+// configuration nor the state that command will use. Where any of that is out
+// of sight, as remote or encrypted state is, it returns none.
+func (d Dir) Unmentioned(command cmdline.Command, words []string) []string {
+	words = slices.Clone(words)
+	strike := func(data []byte, err error) {
+		// The escapes are those that could spell a letter.
+		opaque := err != nil || containsAny(data, `"encrypted_data"`, `\u005`, `\u006`, `\u007`, `\U0000`)
+		words = slices.DeleteFunc(words, func(word string) bool { return opaque || containsAny(data, word) })
+	}
+	switch {
+	case command.PlanFile != "":
+		readArchive(d.Resolve(command.PlanFile), strike)
+	case command.Name == "import" || command.StateFile != "" || d.backend() != "":
+		return nil
+	default:
+		for _, dir := range d.dirsInUse() {
+			readTerraformFiles(dir, strike)
+		}
+	}
+	return words
+}
+
+func containsAny(data []byte, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(data, []byte(word)) })
+}
+
+// readArchive reads a saved plan, which holds its own configuration and state.
+func readArchive(path string, visit func([]byte, error)) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		visit(nil, err)
+		return
+	}
+	defer func() { _ = archive.Close() }()
+	for _, file := range archive.File {
+		visit(fs.ReadFile(archive, file.Name))
+	}
+}
+
+// dirsInUse lists the folders of every installed module and every local workspace.
+func (d Dir) dirsInUse() []string {
+	dirs := []string{d.Path}
+	for _, dir := range d.installedModules() {
+		dirs = append(dirs, dir)
+	}
+	workspaces, _ := os.ReadDir(d.Resolve("terraform.tfstate.d"))
+	for _, workspace := range workspaces {
+		dirs = append(dirs, d.Resolve(filepath.Join("terraform.tfstate.d", workspace.Name())))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func readTerraformFiles(dir string, visit func([]byte, error)) {
+	entries, err := os.ReadDir(dir)
+	if !errors.Is(err, os.ErrNotExist) {
+		visit(nil, err)
+	}
+	for _, entry := range entries {
+		if slices.Contains([]string{".tf", ".tofu", ".tfstate"}, filepath.Ext(strings.TrimSuffix(entry.Name(), ".json"))) {
+			visit(os.ReadFile(dir + string(filepath.Separator) + entry.Name()))
+		}
+	}
+}
