@@ -34,9 +34,7 @@ func runOwnCommand(ctx context.Context, program string, args []string) error {
 	defer stop()
 	chdir, args, _ := cmdline.SplitChdir(args)
 	a := app{program: program, chdir: chdir}
-	cli.FlagNamePrefixer = func(names []string, placeholder string) string {
-		return strings.TrimSuffix("-"+names[0]+"="+placeholder, "=")
-	}
+	cli.FlagStringer = flagHelp
 	commands := []*cli.Command{a.tagsCommand(), a.selfCommand()}
 	prepare(commands)
 	application := &cli.App{
@@ -44,6 +42,18 @@ func runOwnCommand(ctx context.Context, program string, args []string) error {
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
 	return application.RunContext(ctx, append([]string{"tfx"}, flagsFirst(args)...))
+}
+
+// flagHelp writes a flag as Terraform does. Its usage has the value's name in backquotes.
+func flagHelp(flag cli.Flag) string {
+	name, usage := "-"+flag.Names()[0], ""
+	if documented, ok := flag.(cli.DocGenerationFlag); ok {
+		usage = documented.GetUsage()
+	}
+	if parts := strings.Split(usage, "`"); len(parts) > 1 {
+		name += "=" + parts[1]
+	}
+	return name + "\t" + strings.ReplaceAll(usage, "`", "")
 }
 
 func prepare(commands []*cli.Command) {

@@ -14,20 +14,24 @@ import (
 // errFindings ends a check that has found something, with Terraform's exit code for that.
 var errFindings = errors.New("findings")
 
-func main() {
+func main() { os.Exit(exitCode()) }
+
+func exitCode() (code int) {
 	// A panic would exit with 2, which callers of Terraform read as "changes present".
 	defer func() {
 		if cause := recover(); cause != nil {
 			fmt.Fprintf(os.Stderr, "tfx: internal error: %v\n", cause)
-			os.Exit(1)
+			code = 1
 		}
 	}()
 	switch err := run(context.Background(), os.Args[0], os.Args[1:]); {
 	case errors.Is(err, errFindings):
-		os.Exit(2)
+		return 2
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "tfx: "+err.Error())
-		os.Exit(1)
+		return 1
+	default:
+		return 0
 	}
 }
 
