@@ -22,7 +22,16 @@ func planDefaultBlocks(c *call, change Change, next changeFunc) (Result, error) 
 	if len(elements(change.Config.Get(attrTags))) == 0 {
 		change.Next, change.Config = withDefaultBlocks(c, change.Next), withDefaultBlocks(c, change.Config)
 	}
+	if change.updates() && refreshesOnTags(change.Next) && tagBlocks.known(change.Next) {
+		c.note(Unrefreshed, tagBlocks, tagBlocks.tags(change.Prior).missingFrom(tagBlocks.tags(change.Next)))
+	}
 	return next(change)
+}
+
+func refreshesOnTags(group Object) bool {
+	return slices.ContainsFunc(elements(group.Get("instance_refresh")), func(refresh cty.Value) bool {
+		return slices.ContainsFunc(elements(field(refresh, "triggers")), cty.StringVal(attrTagBlocks).RawEquals)
+	})
 }
 
 func withDefaultBlocks(c *call, group Object) Object {
@@ -46,7 +55,7 @@ func withDefaultBlocks(c *call, group Object) Object {
 // applyWithoutRefresh keeps a change that only default tags make from starting
 // the instance refresh that `triggers = ["tag"]` asks for. tfx writes it instead.
 func applyWithoutRefresh(c *call, change Change, next changeFunc) (Result, error) {
-	if change.creates() {
+	if change.creates() || !refreshesOnTags(change.Next) {
 		return next(change)
 	}
 	declared := tagBlocks.tags(change.Config)
@@ -59,7 +68,7 @@ func applyWithoutRefresh(c *call, change Change, next changeFunc) (Result, error
 	}
 	// A key that has left looks the same whether it was a default tag or a block.
 	write.Remove = before.missingFrom(after)
-	if write.empty() || len(elements(change.Next.Get("instance_refresh"))) == 0 {
+	if write.empty() {
 		return next(change)
 	}
 	if err := c.write(tagBlocks, []Write{write}); err != nil {

@@ -32,7 +32,7 @@ func readOwnVolumes(c *call, prior Object, next readFunc) (Result, error) {
 	maps.DeleteFunc(own, func(key, value string) bool {
 		return !union.has(key) && (!c.settings.manages(key) || c.settings.Defaults.holds(key, value))
 	})
-	c.note(Suppressed, volumeTags, filter(sortedKeys(union), func(key string) bool { return !own.holds(key, union[key]) }))
+	c.note(Suppressed, volumeTags, union.differingFrom(own))
 	result.Value = volumeTags.setting(volumeTags.hiding(result.Value, union.missingFrom(own), prior), own)
 	return result, nil
 }
@@ -53,8 +53,7 @@ func applyToOwnVolumes(c *call, change Change, next changeFunc) (Result, error) 
 
 	// A key can move between volume_tags and a device's tags, which the provider
 	// writes. It survives if removals come before those writes and the rest after.
-	removed := maps.Clone(before)
-	maps.DeleteFunc(removed, func(key, _ string) bool { return after.has(key) })
+	removed, set := before.only(before.missingFrom(after)), after.only(after.differingFrom(before))
 	if len(removed) > 0 {
 		if err := write(removed, nil); err != nil {
 			return Result{}, err
@@ -63,9 +62,9 @@ func applyToOwnVolumes(c *call, change Change, next changeFunc) (Result, error) 
 	// Seeing no change, the provider writes to no volume.
 	change.Prior = change.Prior.with(attrVolumeTags, planned)
 	result, err := next(change)
-	if err == nil && !result.unusable() && !maps.Equal(before, after) {
+	if err == nil && !result.unusable() && len(set) > 0 {
 		c.volumes = nil
-		err = write(nil, after)
+		err = write(nil, set)
 	}
 	result.Value = result.Value.with(attrVolumeTags, planned)
 	if err != nil || result.Failure != "" {

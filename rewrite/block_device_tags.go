@@ -32,6 +32,7 @@ func planDeviceTags(c *call, change Change, next changeFunc) (Result, error) {
 		if maps.Equal(before, after) {
 			continue
 		}
+		c.note(Doubtful, device, before.missingFrom(after))
 		result.Value = device.edit(result.Value, func(slot string, items entries) {
 			for _, key := range before.missingFrom(after) {
 				delete(items, key)

@@ -22,6 +22,7 @@ const attrPropagate = "propagate_at_launch"
 func planOneBlockPerKey(c *call, change Change, next changeFunc) (Result, error) {
 	live := tagBlocks.entries(change.Prior, attrTagBlocks)
 	var settled []string
+	var spares []cty.Value
 	choose := func(key string, rivals []cty.Value) []cty.Value {
 		if block, ok := live[key]; ok && slices.ContainsFunc(rivals, block.RawEquals) {
 			settled = append(settled, key)
@@ -29,21 +30,27 @@ func planOneBlockPerKey(c *call, change Change, next changeFunc) (Result, error)
 		}
 		if !cty.TupleVal(rivals).IsWhollyKnown() {
 			// Whichever block wins at apply must fit what is planned now.
-			open := withField(rivals[0], "value", cty.UnknownVal(cty.String))
-			return []cty.Value{withField(open, attrPropagate, cty.UnknownVal(cty.Bool))}
+			open := withField(withField(rivals[0], "value", cty.UnknownVal(cty.String)), attrPropagate, cty.UnknownVal(cty.Bool))
+			spares = append(spares, slices.Repeat([]cty.Value{open}, len(rivals)-1)...)
+			return []cty.Value{open}
 		}
 		return rivals
 	}
 	var shared []string
 	change.Config, _ = resolveSharedKeys(change.Config, choose)
-	settled = nil
+	settled, spares = nil, nil
 	change.Next, shared = resolveSharedKeys(change.Next, choose)
 	if change.creates() {
 		c.label = change.Config.label()
 	}
 	c.note(Duplicate, tagBlocks, shared)
 	c.note(Suppressed, tagBlocks, settled)
-	return next(change)
+	result, err := next(change)
+	if planned := result.Value.Get(attrTagBlocks); len(spares) > 0 && present(planned) {
+		// A set may shrink at apply but not grow, and the provider would merge these.
+		result.Value = result.Value.with(attrTagBlocks, collectionLike(planned, append(elements(planned), spares...)))
+	}
+	return result, err
 }
 
 // applyOneBlockPerKey makes the choice that the provider leaves to chance.

@@ -42,8 +42,8 @@ func tagNewReplica(c *call, change Change, next changeFunc) (Result, error) {
 	if err != nil || result.unusable() || !change.creates() || change.Next.text("replication_group_id") == "" {
 		return result, err
 	}
-	wanted, live := c.settings.managed(c.applying(topLevel, change.Next)), topLevel.tags(result.Value)
-	missing := filter(sortedKeys(wanted), func(key string) bool { return !live.holds(key, wanted[key]) })
+	wanted := c.settings.managed(c.applying(topLevel, change.Next))
+	missing := wanted.differingFrom(topLevel.tags(result.Value))
 	if len(missing) == 0 {
 		return result, nil
 	}

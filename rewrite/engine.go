@@ -34,9 +34,8 @@ type Session struct {
 	refreshed memo[Identity, bool]
 	// unfiltered holds each refresh that had foreign tags, as it was read.
 	unfiltered memo[Identity, Object]
-	// memberPlans holds the provider's own plan for each resource whose
-	// members the apply may write to.
-	memberPlans memo[Identity, Object]
+	// memberPlans has an entry for each resource whose members the apply may write to.
+	memberPlans memo[Identity, memberPlan]
 }
 
 // NewSession starts a Session for a provider that has just been configured.

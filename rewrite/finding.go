@@ -18,6 +18,8 @@ const (
 	AtRisk      Kind = "at-risk"     // foreign keys go if -replace names this resource
 	Removed     Kind = "removed"     // the plan deletes keys that are in state
 	Deleting    Kind = "deleting"    // the first removal of a run, which points to `tfx tags release`
+	Doubtful    Kind = "doubtful"    // the plan deletes keys that plain Terraform stores and never deletes
+	Unrefreshed Kind = "unrefreshed" // a removal will not start the instance refresh that it otherwise would
 	Changing    Kind = "changing"    // the plan adds or changes keys of ours
 	Released    Kind = "released"    // keys were dropped from state alone
 	Suppressed  Kind = "suppressed"  // a false diff was removed
@@ -64,12 +66,18 @@ func (f Finding) Warning() (summary, detail string) {
 	case Deleting:
 		summary = "This plan deletes tags"
 		detail = "If someone else set them, `tfx tags release` drops them from state and leaves them in AWS."
+	case Doubtful:
+		summary = "tfx will delete tags from a volume of " + id
+		detail = fmt.Sprintf("In state but not in %s: %s. Plain Terraform stores other people's tags there too. If these are, release them before you apply.", f.Where, keys)
+	case Unrefreshed:
+		summary = "Removing tags from " + id + " does not itself start an instance refresh"
+		detail = fmt.Sprintf("%s may have come from default_tags, which never start one.", keys)
 	case Duplicate:
 		summary = "Several tag blocks of " + id + " share a key"
 		detail = fmt.Sprintf("A group holds one value for %s. tfx keeps the live value if a block declares it, and otherwise writes the one that sorts first. Remove the extra blocks.", keys)
 	case Pending:
 		summary = "tfx will update tags on the members of " + id
-		detail = fmt.Sprintf("Members: %s.\nKeys: %s.", members, keys)
+		detail = fmt.Sprintf("Members: %s.\nKeys: %s.\nUnder ignore_changes = all, Terraform drops this update.", members, keys)
 	case Stranded:
 		summary = "Members of " + id + " have stale tags"
 		detail = fmt.Sprintf("Members: %s.\nKeys: %s.\nWith this provider version the plan can carry only changes to the resource's own tags.", members, keys)

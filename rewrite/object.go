@@ -1,7 +1,10 @@
 package rewrite
 
 import (
+	"cmp"
 	"maps"
+	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -31,15 +34,27 @@ func (a Attrs) Attr(name string) cty.Value { return a[name] }
 type Object struct {
 	source Source
 	edits  Attrs
+	// devices are the source's ebs_block_device blocks as a tuple. A set is sorted anew for each look at it.
+	devices func() cty.Value
 }
 
 // NewObject returns the Object that source describes.
-func NewObject(source Source) Object { return Object{source: source} }
+func NewObject(source Source) Object {
+	return Object{source: source, devices: sync.OnceValue(func() cty.Value {
+		set := source.Attr(attrEBSDevice)
+		if !present(set) {
+			return set
+		}
+		return cty.TupleVal(slices.SortedStableFunc(slices.Values(elements(set)), func(a, b cty.Value) int {
+			return cmp.Compare(text(field(a, "device_name")), text(field(b, "device_name")))
+		}))
+	})}
+}
 
 // Source returns what the Object was made from, without its edits.
 func (o Object) Source() Source { return o.source }
 
-// Edits returns the attributes that rules have replaced.
+// Edits returns the attributes that rules have replaced. A set may have become a tuple.
 func (o Object) Edits() Attrs { return o.edits }
 
 // IsNull reports whether the resource does not exist.
@@ -52,6 +67,9 @@ func (o Object) Get(name string) cty.Value {
 	}
 	if !o.has(name) {
 		return absent
+	}
+	if name == attrEBSDevice {
+		return o.devices()
 	}
 	return o.source.Attr(name)
 }
@@ -67,7 +85,8 @@ func (o Object) with(name string, value cty.Value) Object {
 	edits := Attrs{}
 	maps.Copy(edits, o.edits)
 	edits[name] = value
-	return Object{source: o.source, edits: edits}
+	o.edits = edits
+	return o
 }
 
 func (o Object) equal(other Object) bool {

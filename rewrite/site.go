@@ -153,7 +153,7 @@ func (s site) entries(o Object, slot string) entries {
 func (s site) edit(o Object, change func(slot string, items entries)) Object {
 	for _, slot := range s.slots() {
 		value := s.get(o, slot)
-		if !value.IsKnown() || !s.hasSlot(o, slot) {
+		if !value.IsKnown() || !s.hasSlot(o, slot) || s != tagBlocks && !value.IsNull() && !isMapLike(value) {
 			continue
 		}
 		before := s.entries(o, slot)
@@ -164,9 +164,17 @@ func (s site) edit(o Object, change func(slot string, items entries)) Object {
 		}
 		if s == tagBlocks {
 			o = s.put(o, slot, collectionLike(value, slices.Collect(maps.Values(after))))
-		} else {
-			o = s.put(o, slot, mapLike(value, after))
+			continue
 		}
+		if !value.IsNull() {
+			// Some resources keep a null value as it was configured.
+			for key, item := range value.AsValueMap() {
+				if _, set := after[key]; item.IsNull() && !set {
+					after[key] = item
+				}
+			}
+		}
+		o = s.put(o, slot, mapLike(value, after))
 	}
 	return o
 }
@@ -249,7 +257,7 @@ func (s site) without(o Object, keys []string, model Object, slots ...string) Ob
 				maps.DeleteFunc(items, func(key string, _ cty.Value) bool { return slices.Contains(keys, key) })
 			}
 		})
-		if s != tagBlocks && slot == s.configured() && had > 0 && len(s.entries(o, slot)) == 0 && s.get(model, slot).IsNull() {
+		if s != tagBlocks && slot == s.configured() && had > 0 && len(elements(s.get(o, slot))) == 0 && s.get(model, slot).IsNull() {
 			o = s.put(o, slot, cty.NullVal(s.get(o, slot).Type()))
 		}
 	}

@@ -26,6 +26,17 @@ func (t Tags) missingFrom(other Tags) []string {
 	return filter(sortedKeys(t), func(key string) bool { return !other.has(key) })
 }
 
+// differingFrom returns the keys of t that other lacks, or has another value for.
+func (t Tags) differingFrom(other Tags) []string {
+	return filter(sortedKeys(t), func(key string) bool { return !other.holds(key, t[key]) })
+}
+
+func (t Tags) only(keys []string) Tags {
+	kept := maps.Clone(t)
+	maps.DeleteFunc(kept, func(key, _ string) bool { return !slices.Contains(keys, key) })
+	return kept
+}
+
 // ProviderTags are the tag settings of one provider alias.
 type ProviderTags struct {
 	Defaults        Tags

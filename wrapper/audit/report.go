@@ -36,7 +36,10 @@ func (s Stack) Report(ctx context.Context) (rows []Row, err error) {
 		rows, err = s.plan(ctx, terraform.PlanRequest{Out: filepath.Join(dir, "plan")})
 		return err
 	})
-	return tidy(slices.DeleteFunc(rows, func(row Row) bool { return row.Kind == rewrite.Deleting })), err
+	return tidy(slices.DeleteFunc(rows, func(row Row) bool {
+		// These only add to a removal, which has its own row.
+		return row.Kind == rewrite.Deleting || row.Kind == rewrite.Doubtful || row.Kind == rewrite.Unrefreshed
+	})), err
 }
 
 // IsDrift reports whether the row shows AWS and the configuration apart in a
