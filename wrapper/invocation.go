@@ -84,8 +84,10 @@ func (i Invocation) Judge(ctx context.Context, binary locate.Binary) (Verdict, e
 		}
 	}
 	dir, err := i.Dir()
-	if err != nil {
-		return Verdict{WhyNot: err.Error(), Fix: "Correct -chdir.", Refused: true}, nil //nolint:nilerr // Terraform reports it
+	if errors.Is(err, os.ErrNotExist) {
+		return Verdict{WhyNot: err.Error(), Fix: "Correct -chdir.", Refused: true}, nil
+	} else if err != nil {
+		return Verdict{}, fmt.Errorf("finding the working folder: %w", err)
 	}
 	dir.Tofu = binary.Tofu
 	if dir.HasLegacyProvider() {

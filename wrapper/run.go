@@ -28,6 +28,12 @@ func Run(ctx context.Context, program string, args []string, env environ.Env) er
 	if err != nil {
 		return err
 	}
+	if task != nil {
+		// terraform-exec starts a new process group, in which a credential_process could not read the terminal.
+		if group, err := syscall.Getpgid(os.Getppid()); err == nil {
+			_ = syscall.Setpgid(0, group)
+		}
+	}
 	invocation := Invocation{Program: program, Command: cmdline.Parse(args, env), Env: env}
 	binary, err := invocation.Locate(ctx, env.Get("COMP_LINE") == "")
 	if err != nil {
@@ -58,6 +64,10 @@ func (i Invocation) intercept(ctx context.Context, binary locate.Binary, task *t
 	if verdict.Notice != "" && task == nil {
 		fmt.Fprintln(os.Stderr, "tfx: "+verdict.Notice)
 	}
+	if verdict.Refused && binary.Wrapper {
+		// A wrapper may run init or move the data folder, and then Terraform would go ahead unguarded.
+		return nil, fmt.Errorf("%s\n%s", verdict.WhyNot, verdict.Fix)
+	}
 	if verdict.Refused {
 		// Should Terraform go ahead after all, this stops its providers from starting without tfx.
 		return i.Env.With("PLUGIN_UNIX_SOCKET_DIR", "/dev/null/tfx-expected-a-refusal"), nil
@@ -74,7 +84,7 @@ func (i Invocation) intercept(ctx context.Context, binary locate.Binary, task *t
 		return nil, err
 	}
 	spec := helper.Spec{
-		Command: i.Command, Dir: dir.Path, Binary: binary.Path,
+		Command: i.Command, Dir: dir.Path, Binary: binary.Path, Wrapper: binary.Wrapper,
 		Packages: verdict.Packages, Policy: loaded.Policy, Cache: cache.Open(i.Env),
 	}
 	if task != nil {

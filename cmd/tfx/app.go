@@ -26,14 +26,15 @@ func isOwnCommand(args []string) bool {
 type app struct {
 	program string
 	// chdir is the value of a -chdir before the command.
-	chdir string
+	chdir     string
+	variables *[]string
 }
 
 func runOwnCommand(ctx context.Context, program string, args []string) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
 	chdir, args, _ := cmdline.SplitChdir(args)
-	a := app{program: program, chdir: chdir}
+	a := app{program: program, chdir: chdir, variables: new([]string)}
 	cli.FlagStringer = flagHelp
 	commands := []*cli.Command{a.tagsCommand(), a.selfCommand()}
 	prepare(commands)

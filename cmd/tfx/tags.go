@@ -19,16 +19,29 @@ func (a app) tagsCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "tags",
 		Usage:       "Show foreign tags, false diffs and pending member work. Writes nothing.",
-		Flags:       planFlags(switchFlag("detailed-exitcode", "exit with 2 if there is drift: any row but expected, suppressed or duplicate")),
+		Flags:       a.planFlags(switchFlag("detailed-exitcode", "exit with 2 if there is drift: any row but expected, suppressed or duplicate")),
 		Action:      a.report,
 		Subcommands: []*cli.Command{a.releaseCommand(), a.checkCommand(), a.rulesCommand()},
 	}
 }
 
-func planFlags(more ...cli.Flag) []cli.Flag {
+// variableFlag adds to one list for -var and -var-file, since their order counts.
+type variableFlag struct {
+	name      string
+	arguments *[]string
+}
+
+func (variableFlag) String() string { return "" }
+
+func (f variableFlag) Set(value string) error {
+	*f.arguments = append(*f.arguments, "-"+f.name+"="+value)
+	return nil
+}
+
+func (a app) planFlags(more ...cli.Flag) []cli.Flag {
 	return commonFlags(append([]cli.Flag{
-		&cli.StringSliceFlag{Name: "var", Usage: "set a variable, as `NAME=VALUE`", KeepSpace: true},
-		&cli.StringSliceFlag{Name: "var-file", Usage: "set variables from `FILE`", KeepSpace: true},
+		&cli.GenericFlag{Name: "var", Usage: "set a variable, as `NAME=VALUE`", Value: variableFlag{"var", a.variables}},
+		&cli.GenericFlag{Name: "var-file", Usage: "set variables from `FILE`", Value: variableFlag{"var-file", a.variables}},
 	}, more...)...)
 }
 
@@ -54,8 +67,8 @@ func (a app) stack(c *cli.Context) (audit.Stack, error) {
 		fmt.Fprintln(os.Stderr, "tfx: "+verdict.Notice)
 	}
 	return audit.Stack{
-		Client: terraform.Client{Binary: binary.Path, Dir: dir.Path, Env: invocation.Env},
-		Vars:   c.StringSlice("var"), VarFiles: c.StringSlice("var-file"),
+		Client:    terraform.Client{Binary: binary.Path, Dir: dir.Path, Env: invocation.Env},
+		Variables: *a.variables,
 	}, nil
 }
 

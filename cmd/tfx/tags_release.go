@@ -19,7 +19,7 @@ func (a app) releaseCommand() *cli.Command {
 		Name:      "release",
 		Usage:     "Drop tags that are in state but not in the configuration from state, and leave them in AWS.",
 		ArgsUsage: "[ADDRESS...]",
-		Flags: planFlags(
+		Flags: a.planFlags(
 			&cli.StringSliceFlag{Name: "key", Usage: "release only keys that match `PATTERN`, in which * is any text", KeepSpace: true},
 			switchFlag("auto-approve", "do not ask; without it, -json only lists"),
 		),

@@ -24,8 +24,9 @@ type Row struct {
 
 // Stack is a working folder that tfx can plan.
 type Stack struct {
-	Client         terraform.Client
-	Vars, VarFiles []string
+	Client terraform.Client
+	// Variables are -var and -var-file arguments.
+	Variables []string
 	// Refreshed is called with the count each time a resource has been read.
 	Refreshed func(count int)
 }
@@ -50,7 +51,7 @@ func (r Row) IsDrift() bool {
 
 // plan returns the findings of a plan. Terraform adds each one's address.
 func (s Stack) plan(ctx context.Context, request terraform.PlanRequest) ([]Row, error) {
-	request.Task.Report, request.Vars, request.VarFiles, request.Refreshed = true, s.Vars, s.VarFiles, s.Refreshed
+	request.Task.Report, request.Variables, request.Refreshed = true, s.Variables, s.Refreshed
 	warnings, err := s.Client.Plan(ctx, request)
 	var rows []Row
 	for _, warning := range warnings {

@@ -18,6 +18,7 @@ import (
 const (
 	ec2IDsPerCall    = 1000
 	instancesPerPage = 1000
+	volumesPerPage   = 500
 )
 
 func (a *Alias) callEC2(ctx context.Context, access rewrite.Access, action, target string, send func(context.Context, *ec2.Client) error) error {
@@ -40,7 +41,7 @@ func (a *Alias) Volumes(ctx context.Context, access rewrite.Access, instanceID s
 	var volumes []rewrite.Volume
 	err := a.callEC2(ctx, access, "DescribeVolumes", instanceID, func(ctx context.Context, client *ec2.Client) error {
 		volumes = nil
-		input := &ec2.DescribeVolumesInput{Filters: []types.Filter{ec2Filter("attachment.instance-id", instanceID)}}
+		input := &ec2.DescribeVolumesInput{MaxResults: aws.Int32(volumesPerPage), Filters: []types.Filter{ec2Filter("attachment.instance-id", instanceID)}}
 		for pages := ec2.NewDescribeVolumesPaginator(client, input); pages.HasMorePages(); {
 			page, err := pages.NextPage(ctx)
 			if err != nil {

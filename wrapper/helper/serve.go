@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"os/signal"
@@ -26,7 +25,12 @@ const parentPollInterval = 5 * time.Millisecond
 // Serve is the helper's main function. It returns when Terraform has ended.
 func Serve(env environ.Env) error {
 	// A signal to the process group is Terraform's to act on, and it needs its provider to do so.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+	for _, received := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE} {
+		// Providers inherit an ignored signal, as under nohup, but not a handled one.
+		if !signal.Ignored(received) {
+			signal.Notify(make(chan os.Signal, 1), received)
+		}
+	}
 
 	// The helper mostly hands messages on. More threads would only spin, on cores that Terraform needs.
 	runtime.GOMAXPROCS(1)
@@ -53,10 +57,14 @@ func Serve(env environ.Env) error {
 	for i, pkg := range spec.Packages {
 		options.Package = pkg
 		server := proxy.New(options)
+		if !spec.Wrapper {
+			server.Warm()
+		}
 		go func() { _ = server.Serve(listeners[i]) }()
 		group.Go(func() {
 			// A pipe would not do: provisioners inherit it, and may leave daemons that hold it open.
-			for os.Getppid() == spec.Parent {
+			// Terraform can outlive the parent if that is only its wrapper.
+			for os.Getppid() == spec.Parent || server.InUse() {
 				time.Sleep(parentPollInterval)
 			}
 			server.Close()
@@ -84,13 +92,14 @@ func inheritedListeners(count int) ([]net.Listener, error) {
 func proxyOptions(spec Spec, env environ.Env, watcher provider.Watcher) (proxy.Options, error) {
 	releases, err := spec.Task.Releases()
 	log := NewLogger(env)
+	current := func() environ.Env { return os.Environ() }
 	return proxy.Options{
-		Launcher: provider.Launcher{Env: env, SocketDir: spec.RunDir, Stderr: os.Stderr, Watcher: watcher},
+		Launcher: provider.Launcher{Env: current, SocketDir: spec.RunDir, Stderr: os.Stderr, Watcher: watcher},
 		Cache:    spec.Cache,
 		Log:      log,
-		Admit:    firstPeerOnly(spec.RunDir, log),
+		Admit:    firstPeerOnly(spec, log),
 		Unmentioned: func(words []string) []string {
-			return workdir.Dir{Path: spec.Dir, Env: env}.Unmentioned(spec.Command, words)
+			return workdir.Dir{Path: spec.Dir, Env: current()}.Unmentioned(spec.Command, words)
 		},
 		Report:  spec.Task.Report,
 		Release: releases,
@@ -105,20 +114,4 @@ func proxyOptions(spec Spec, env environ.Env, watcher provider.Watcher) (proxy.O
 			},
 		},
 	}, err
-}
-
-// firstPeerOnly admits the first process that connects. That need not be the
-// helper's parent, since some version managers run Terraform as a child.
-func firstPeerOnly(runDir string, log *slog.Logger) func(pid int) bool {
-	var once sync.Once
-	var first int
-	return func(pid int) bool {
-		once.Do(func() {
-			first = pid
-			if err := placeShims(runDir); err != nil {
-				log.Debug("nested runs of Terraform will be refused", "cause", err)
-			}
-		})
-		return pid == first
-	}
 }

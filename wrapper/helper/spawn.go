@@ -28,9 +28,11 @@ const (
 
 // Spec is all that the helper is told.
 type Spec struct {
-	Command  cmdline.Command
-	Dir      string
-	Binary   string
+	Command cmdline.Command
+	Dir     string
+	Binary  string
+	// Wrapper is set if Binary is a script or shim, which may change the environment.
+	Wrapper  bool
 	Packages []provider.Package
 	Policy   rewrite.Policy
 	Task     terraform.Task
@@ -76,6 +78,13 @@ func Spawn(spec Spec, env environ.Env) (_ environ.Env, err error) {
 	// Providers get Terraform's stdin, as a credential_process may ask there.
 	command := exec.Command(self, HelperArg)
 	command.Dir, command.Env, command.Stdin, command.Stderr, command.ExtraFiles = spec.Dir, env, os.Stdin, os.Stderr, files
+	if path := env.Get("TF_LOG_PATH"); path != "" {
+		// Terraform opens its log before it obeys -chdir.
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		command.Env = env.With("TF_LOG_PATH", path)
+	}
 	if err := command.Start(); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -28,7 +29,7 @@ func Link(dir string, names []string, env environ.Env) ([]string, error) {
 		}
 		links = append(links, link)
 	}
-	self, err := os.Executable()
+	self, err := stablePath()
 	if err := errors.Join(err, os.MkdirAll(dir, 0o755)); err != nil {
 		return nil, err
 	}
@@ -38,6 +39,19 @@ func Link(dir string, names []string, env environ.Env) ([]string, error) {
 		}
 	}
 	return links, nil
+}
+
+// stablePath prefers the tfx on PATH, which outlasts an upgrade that moves the file itself.
+func stablePath() (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	onPath, _ := exec.LookPath("tfx")
+	if target, _ := filepath.EvalSymlinks(onPath); target == self && filepath.IsAbs(onPath) {
+		return onPath, err
+	}
+	return self, err
 }
 
 func replaceLink(self, link string) error {

@@ -56,7 +56,8 @@ type Watcher interface {
 
 // Launcher starts providers as Terraform would.
 type Launcher struct {
-	Env environ.Env
+	// Env returns Terraform's environment.
+	Env func() environ.Env
 	// SocketDir is a private folder for the providers' sockets.
 	SocketDir string
 	Stderr    io.Writer
@@ -83,7 +84,7 @@ func (opaque) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) 
 
 // Start starts pkg, or connects to it if it is running.
 func (l Launcher) Start(pkg Package) (*Process, error) {
-	logger, quiet := newLogger(l.Env, l.Stderr)
+	logger, quiet := newLogger(l.Env(), l.Stderr)
 	crash := &crashTrace{}
 	config := &plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
@@ -105,7 +106,7 @@ func (l Launcher) Start(pkg Package) (*Process, error) {
 	} else {
 		config.Cmd = exec.Command(pkg.Executable)
 		config.Cmd.Env = l.providerEnv(quiet)
-		config.AutoMTLS = l.Env.Get("TF_DISABLE_PLUGIN_TLS") == ""
+		config.AutoMTLS = l.Env().Get("TF_DISABLE_PLUGIN_TLS") == ""
 	}
 	client := plugin.NewClient(config)
 	connected, err := client.Client()
@@ -130,7 +131,7 @@ func (l Launcher) Start(pkg Package) (*Process, error) {
 }
 
 func (l Launcher) providerEnv(quiet bool) environ.Env {
-	env := l.Env.WithDefault(plugin.EnvUnixSocketDir, l.SocketDir)
+	env := l.Env().WithDefault(plugin.EnvUnixSocketDir, l.SocketDir)
 	if quiet {
 		// Unless told otherwise the provider formats trace lines that nobody reads.
 		for _, name := range loggers {

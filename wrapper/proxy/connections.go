@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"sync"
 
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/peer"
@@ -13,16 +14,35 @@ import (
 // each provider alias in each of its walks. A process that is not admitted gets none.
 type connections struct{ server *Server }
 
-type connection struct{ session *session }
+type connection struct {
+	session *session
+	refusal error
+}
+
+// counted is a connection that the server counts until it is closed.
+type counted struct {
+	net.Conn
+	uncount func()
+}
+
+func (c counted) Close() error {
+	c.uncount()
+	return c.Conn.Close()
+}
 
 func (connection) AuthType() string { return "unix-peer" }
 
 func (c connections) ServerHandshake(conn net.Conn) (net.Conn, credentials.AuthInfo, error) {
 	pid, err := peerPID(conn)
-	if err != nil || !c.server.Admit(pid) {
-		return conn, connection{}, err
+	if err != nil {
+		return nil, nil, err
 	}
-	return conn, connection{newSession(c.server)}, nil
+	if refusal := c.server.Admit(pid); refusal != nil {
+		return conn, connection{refusal: refusal}, nil
+	}
+	c.server.Warm()
+	c.server.connected.Add(1)
+	return counted{conn, sync.OnceFunc(func() { c.server.connected.Add(-1) })}, connection{session: newSession(c.server)}, nil
 }
 
 func (connections) ClientHandshake(context.Context, string, net.Conn) (net.Conn, credentials.AuthInfo, error) {
@@ -33,13 +53,13 @@ func (connections) Info() credentials.ProtocolInfo            { return credentia
 func (c connections) Clone() credentials.TransportCredentials { return c }
 func (connections) OverrideServerName(string) error           { return nil }
 
-func sessionOf(ctx context.Context) *session {
-	caller, ok := peer.FromContext(ctx)
-	if !ok {
-		return nil
+func sessionOf(ctx context.Context) (*session, error) {
+	if caller, ok := peer.FromContext(ctx); ok {
+		if info, ok := caller.AuthInfo.(connection); ok {
+			return info.session, info.refusal
+		}
 	}
-	info, _ := caller.AuthInfo.(connection)
-	return info.session
+	return nil, errors.New("the caller is unknown")
 }
 
 func peerPID(conn net.Conn) (pid int, err error) {

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"google.golang.org/grpc/codes"
@@ -10,7 +11,7 @@ import (
 	"tfx/wrapper/protocol"
 )
 
-// schemas are the replies that depend on the provider's binary alone.
+// schemas are the replies that do not depend on the configuration.
 type schemas struct {
 	*protocol.Schema
 	reply, identities protocol.Message
@@ -29,7 +30,9 @@ func (s *Server) loadSchemas() (*schemas, error) {
 // cached calls a method that takes no arguments. Nothing that echoes the
 // provider's configuration may come this way, since that holds credentials.
 func (s *Server) cached(method string, diagnostics protocol.Field) (protocol.Message, error) {
-	key := method + " " + s.Package.Digest
+	// Before provider 4, the schema requires `region` unless the environment gives one.
+	env := s.Launcher.Env()
+	key := fmt.Sprint(method, " ", s.Package.Digest, " ", env.Get("AWS_REGION")+env.Get("AWS_DEFAULT_REGION") != "")
 	if reply, ok := s.Cache.Get(key); ok {
 		s.Log.Debug("answered from the cache", "method", method)
 		return reply, nil

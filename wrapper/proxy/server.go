@@ -11,6 +11,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -29,8 +30,8 @@ type Options struct {
 	Cache    cache.Cache
 	Run      *rewrite.Run
 	Log      *slog.Logger
-	// Admit reports whether the process with this id may use the provider.
-	Admit func(pid int) bool
+	// Admit says why the process with this id may not use the provider, or returns nil.
+	Admit func(pid int) error
 	// Unmentioned returns those of words that are surely not in the configuration or the state.
 	Unmentioned func(words []string) []string
 	// Report puts every finding in a warning, as JSON.
@@ -42,10 +43,12 @@ type Options struct {
 // Server serves one provider to one Terraform.
 type Server struct {
 	Options
-	grpc     *grpc.Server
-	pool     *provider.Pool
-	schemas  func() (*schemas, error)
-	prepared replies
+	grpc      *grpc.Server
+	pool      *provider.Pool
+	schemas   func() (*schemas, error)
+	prepared  replies
+	warmed    sync.Once
+	connected atomic.Int32
 
 	mutex sync.Mutex
 	// refreshers are the processes that have served a refresh.
@@ -55,7 +58,7 @@ type Server struct {
 // streamWorkers keep their grown stacks from one call to the next. Calls beyond them get a new goroutine.
 const streamWorkers = 16
 
-// New returns a Server, and starts the provider while Terraform is still starting.
+// New returns a Server.
 func New(options Options) *Server {
 	s := &Server{Options: options, refreshers: map[*provider.Process]bool{}}
 	s.pool = provider.NewPool(func() (*provider.Process, error) { return s.Launcher.Start(s.Package) })
@@ -64,11 +67,20 @@ func New(options Options) *Server {
 		grpc.Creds(connections{s}), grpc.ForceServerCodecV2(protocol.Codec{}), grpc.UnknownServiceHandler(s.handle),
 		grpc.NumStreamWorkers(streamWorkers), grpc.MaxRecvMsgSize(math.MaxInt32), grpc.StaticStreamWindowSize(protocol.WindowSize), grpc.StaticConnWindowSize(protocol.WindowSize),
 	)
-	// Both keep their errors for the call that needs them.
-	go func() { _, _ = s.pool.Shared() }()
-	go func() { _, _ = s.schemas() }()
 	return s
 }
+
+// Warm starts the provider and loads its schema before Terraform asks for them.
+func (s *Server) Warm() {
+	s.warmed.Do(func() {
+		// Both keep their errors for the call that needs them.
+		go func() { _, _ = s.pool.Shared() }()
+		go func() { _, _ = s.schemas() }()
+	})
+}
+
+// InUse reports whether Terraform is connected.
+func (s *Server) InUse() bool { return s.connected.Load() > 0 }
 
 // Serve answers Terraform until Close.
 func (s *Server) Serve(listener net.Listener) error { return s.grpc.Serve(listener) }
@@ -85,10 +97,9 @@ func (s *Server) handle(_ any, stream grpc.ServerStream) error {
 		// The rest are go-plugin's own, and Terraform does without them.
 		return status.Error(codes.Unimplemented, method)
 	}
-	session := sessionOf(stream.Context())
-	if session == nil {
-		return status.Error(codes.PermissionDenied, "this provider belongs to another run of tfx; "+
-			"call `terraform` through PATH, or unset "+provider.ReattachVariable)
+	session, err := sessionOf(stream.Context())
+	if err != nil {
+		return status.Error(codes.PermissionDenied, err.Error())
 	}
 	answer := session.handler(method)
 	if answer == nil {

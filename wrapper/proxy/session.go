@@ -113,7 +113,7 @@ func (s *session) configure(ctx context.Context, request protocol.Message) (prot
 	var alias *awstags.Alias
 	err = contained(func() error {
 		config, err := schemas.Provider.Decode(request.Get(protocol.ConfigureConfig))
-		alias = awstags.NewAlias(config, s.Launcher.Env, s.Log)
+		alias = awstags.NewAlias(config, s.Launcher.Env(), s.Log)
 		return err
 	})
 	if err != nil {

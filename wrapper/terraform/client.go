@@ -79,5 +79,6 @@ func (c Client) Apply(ctx context.Context, task Task, path string) error {
 	if err != nil {
 		return err
 	}
-	return tf.Apply(ctx, tfexec.DirOrPlan(path))
+	// Ctrl-C reaches Terraform by itself, and a second interrupt would make it abandon its lock.
+	return tf.Apply(context.WithoutCancel(ctx), tfexec.DirOrPlan(path))
 }

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,27 +17,28 @@ import (
 type PlanRequest struct {
 	Task Task
 	// Out is where to save the plan.
-	Out            string
-	Vars, VarFiles []string
-	RefreshOnly    bool
+	Out string
+	// Variables are -var and -var-file arguments.
+	Variables   []string
+	RefreshOnly bool
 	// Refreshed, if set, is called with the count each time a resource has been read.
 	Refreshed func(count int)
 }
 
 // Plan makes a plan and returns its warnings.
 func (c Client) Plan(ctx context.Context, request PlanRequest) ([]tfjson.Diagnostic, error) {
+	// The later of two arguments wins, and terraform-exec would put every file first.
+	extra := c.Env.Get("TF_CLI_ARGS_plan")
+	for _, argument := range request.Variables {
+		extra += " '" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+	}
+	c.Env = c.Env.With("TF_CLI_ARGS_plan", extra)
 	tf, err := c.open(request.Task)
 	if err != nil {
 		return nil, err
 	}
 	// A plan writes no state, and an apply of it fails if the state has moved on.
 	options := []tfexec.PlanOption{tfexec.Out(request.Out), tfexec.RefreshOnly(request.RefreshOnly), tfexec.Lock(false)}
-	for _, assignment := range request.Vars {
-		options = append(options, tfexec.Var(assignment))
-	}
-	for _, path := range request.VarFiles {
-		options = append(options, tfexec.VarFile(path))
-	}
 	reader, writer := io.Pipe()
 	done := make(chan error, 1)
 	go func() {
@@ -53,15 +55,18 @@ func (c Client) Plan(ctx context.Context, request PlanRequest) ([]tfjson.Diagnos
 }
 
 func readLog(log io.Reader, refreshed func(int)) (warnings []tfjson.Diagnostic, failures []string) {
-	// Whatever is not JSON must still be drained, or Terraform would block.
-	defer func() { _, _ = io.Copy(io.Discard, log) }()
-	for decoder, count := json.NewDecoder(log), 0; ; {
+	for lines, count := bufio.NewReader(log), 0; ; {
+		text, err := lines.ReadBytes('\n')
+		if err != nil {
+			return warnings, failures
+		}
 		var line struct {
 			Type       string
 			Diagnostic tfjson.Diagnostic
 		}
-		if decoder.Decode(&line) != nil {
-			return warnings, failures
+		// A wrapper may print lines of its own.
+		if json.Unmarshal(text, &line) != nil {
+			continue
 		}
 		switch d := line.Diagnostic; {
 		case line.Type == "refresh_complete" && refreshed != nil:

@@ -3,6 +3,7 @@ package workdir
 import (
 	"cmp"
 	"os"
+	"os/user"
 	"path/filepath"
 	"strings"
 
@@ -17,6 +18,14 @@ func (d Dir) cliConfigFiles() []string {
 		return []string{named}
 	}
 	home := d.Env.Get("HOME")
+	if home == "" {
+		account, err := user.Current()
+		if err != nil || account.HomeDir == "" {
+			// Relative names would read the checkout, which must not name a program.
+			return nil
+		}
+		home = account.HomeDir
+	}
 	main, dir := filepath.Join(home, ".terraformrc"), filepath.Join(home, ".terraform.d")
 	if d.Tofu {
 		tofurc := filepath.Join(home, ".tofurc")
@@ -49,7 +58,7 @@ func (d Dir) devOverrides() map[string]string {
 	for _, path := range d.cliConfigFiles() {
 		data, _ := os.ReadFile(path)
 		for source, dir := range parseDevOverrides(data) {
-			overrides[d.qualify(source)] = dir
+			overrides[d.qualify(source)] = os.Expand(dir, d.Env.Get)
 		}
 	}
 	return overrides

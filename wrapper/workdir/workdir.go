@@ -76,11 +76,13 @@ func Nearest(dir, name string) (path string, text []byte, err error) {
 	const maxBytes = 1 << 20
 	for ; ; dir = filepath.Dir(dir) {
 		path = filepath.Join(dir, name)
+		// A link that leads nowhere is an error, not an absence.
+		_, unlisted := os.Lstat(path)
 		info, err := os.Stat(path)
 		switch {
-		case errors.Is(err, os.ErrNotExist) && dir == filepath.Dir(dir):
+		case errors.Is(unlisted, os.ErrNotExist) && dir == filepath.Dir(dir):
 			return "", nil, nil
-		case errors.Is(err, os.ErrNotExist):
+		case errors.Is(unlisted, os.ErrNotExist):
 			continue
 		case err != nil:
 			return path, nil, err
