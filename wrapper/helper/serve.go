@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -34,6 +35,8 @@ func Serve(env environ.Env) error {
 
 	// The helper mostly hands messages on. More threads would only spin, on cores that Terraform needs.
 	runtime.GOMAXPROCS(1)
+	// Its heap is a few megabytes, which the default would collect many times a second.
+	debug.SetGCPercent(200)
 
 	var spec Spec
 	specFile := os.NewFile(specFD, "spec")
@@ -64,7 +67,7 @@ func Serve(env environ.Env) error {
 		group.Go(func() {
 			// A pipe would not do: provisioners inherit it, and may leave daemons that hold it open.
 			// Terraform can outlive the parent if that is only its wrapper.
-			for os.Getppid() == spec.Parent || server.InUse() {
+			for server.WaitIdle(); os.Getppid() == spec.Parent; server.WaitIdle() {
 				time.Sleep(parentPollInterval)
 			}
 			server.Close()

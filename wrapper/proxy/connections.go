@@ -41,8 +41,8 @@ func (c connections) ServerHandshake(conn net.Conn) (net.Conn, credentials.AuthI
 		return conn, connection{refusal: refusal}, nil
 	}
 	c.server.Warm()
-	c.server.connected.Add(1)
-	return counted{conn, sync.OnceFunc(func() { c.server.connected.Add(-1) })}, connection{session: newSession(c.server)}, nil
+	c.server.countConnection(1)
+	return counted{conn, sync.OnceFunc(func() { c.server.countConnection(-1) })}, connection{session: newSession(c.server)}, nil
 }
 
 func (connections) ClientHandshake(context.Context, string, net.Conn) (net.Conn, credentials.AuthInfo, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"runtime"
 	"slices"
@@ -105,6 +106,9 @@ func (s *session) warning(finding rewrite.Finding) protocol.Message {
 }
 
 func (s *session) explain(resource rewrite.Resource, method protocol.Method, outcome rewrite.Outcome) {
+	if !s.Log.Enabled(s.running, slog.LevelDebug) {
+		return
+	}
 	call := strings.TrimPrefix(method.Name, protocol.Service)
 	for _, f := range outcome.Findings {
 		s.Log.Debug(string(f.Kind), "rule", f.Rule, "type", resource.Type, "id", f.Resource, "where", f.Where,

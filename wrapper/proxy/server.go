@@ -11,7 +11,6 @@ import (
 	"net"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -43,14 +42,15 @@ type Options struct {
 // Server serves one provider to one Terraform.
 type Server struct {
 	Options
-	grpc      *grpc.Server
-	pool      *provider.Pool
-	schemas   func() (*schemas, error)
-	prepared  replies
-	warmed    sync.Once
-	connected atomic.Int32
+	grpc     *grpc.Server
+	pool     *provider.Pool
+	schemas  func() (*schemas, error)
+	prepared replies
+	warmed   sync.Once
 
-	mutex sync.Mutex
+	mutex        sync.Mutex
+	connected    int
+	disconnected *sync.Cond
 	// refreshers are the processes that have served a refresh.
 	refreshers map[*provider.Process]bool
 }
@@ -61,6 +61,7 @@ const streamWorkers = 16
 // New returns a Server.
 func New(options Options) *Server {
 	s := &Server{Options: options, refreshers: map[*provider.Process]bool{}}
+	s.disconnected = sync.NewCond(&s.mutex)
 	s.pool = provider.NewPool(func() (*provider.Process, error) { return s.Launcher.Start(s.Package) })
 	s.schemas = sync.OnceValues(s.loadSchemas)
 	s.grpc = grpc.NewServer(
@@ -79,8 +80,21 @@ func (s *Server) Warm() {
 	})
 }
 
-// InUse reports whether Terraform is connected.
-func (s *Server) InUse() bool { return s.connected.Load() > 0 }
+// WaitIdle returns once Terraform has no connection open.
+func (s *Server) WaitIdle() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for s.connected > 0 {
+		s.disconnected.Wait()
+	}
+}
+
+func (s *Server) countConnection(change int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.connected += change
+	s.disconnected.Broadcast()
+}
 
 // Serve answers Terraform until Close.
 func (s *Server) Serve(listener net.Listener) error { return s.grpc.Serve(listener) }
