@@ -4,7 +4,6 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 
@@ -13,10 +12,11 @@ import (
 
 // NewLogger returns the logger that TFX_LOG asks for.
 func NewLogger(env environ.Env) *slog.Logger {
-	if !strings.EqualFold(env.Get("TFX_LOG"), "debug") {
+	var level slog.Level
+	if level.UnmarshalText([]byte(env.Get("TFX_LOG"))) != nil {
 		return slog.New(slog.DiscardHandler)
 	}
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})).With("from", "tfx")
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})).With("from", "tfx")
 }
 
 func logUsage(log *slog.Logger) {
@@ -26,5 +26,5 @@ func logUsage(log *slog.Logger) {
 	}
 	// Linux counts in KiB, and macOS in bytes.
 	unit := map[string]int64{"linux": 1024, "darwin": 1}[runtime.GOOS]
-	log.Debug("helper ended", "cpu", time.Duration(usage.Utime.Nano()+usage.Stime.Nano()), "peak_bytes", usage.Maxrss*unit)
+	log.Info("helper ended", "cpu", time.Duration(usage.Utime.Nano()+usage.Stime.Nano()), "peak_bytes", usage.Maxrss*unit)
 }
