@@ -21,7 +21,11 @@ func readRepeats(c *call, prior Object, next readFunc) (Result, error) {
 		return result, err
 	}
 	for _, where := range c.resource.sites(result.Value) {
-		result.Value = withoutAssumedRepeats(c, where, result.Value)
+		if where != topLevel {
+			result.Value = withoutAssumedRepeats(c, where, result.Value)
+		}
+	}
+	for _, where := range c.resource.changedSites(result.Value, prior) {
 		dropped := droppedRepeats(c, where, result.Value, prior)
 		result.Value = where.setting(result.Value, dropped)
 		c.note(Suppressed, where, sortedKeys(dropped))
@@ -34,7 +38,7 @@ func readRepeats(c *call, prior Object, next readFunc) (Result, error) {
 func withoutAssumedRepeats(c *call, where site, read Object) Object {
 	configured := where.slotTags(read, where.configured())
 	repeats := filter(sortedKeys(configured), func(key string) bool { return c.settings.Defaults.holds(key, configured[key]) })
-	if where == topLevel || len(repeats) == 0 {
+	if len(repeats) == 0 {
 		return read
 	}
 	onObject, checked := liveRepeats(c, where, read, repeats)
@@ -88,7 +92,7 @@ func planWithoutRepeats(c *call, change Change, next changeFunc) (Result, error)
 		return next(change)
 	}
 	prior, repeats := change.Prior, map[site][]string{}
-	for _, where := range c.resource.sites(prior) {
+	for _, where := range c.resource.changedSites(prior, change.Next) {
 		if !where.known(change.Next) {
 			continue
 		}

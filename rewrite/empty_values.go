@@ -15,7 +15,7 @@ func emptyValues() Rule {
 // matchingEmptiness returns o with each empty map of tags null if it is in model, and the other way round.
 func matchingEmptiness(c *call, o, model Object) (_ Object, changed []site) {
 	isEmpty := func(v cty.Value) bool { return v.IsKnown() && len(elements(v)) == 0 }
-	for _, where := range c.resource.sites(o) {
+	for _, where := range c.resource.changedSites(o, model) {
 		slot := where.configured()
 		have, want := where.get(o, slot), where.get(model, slot)
 		if where.hasSlot(o, slot) && where.hasSlot(model, slot) && isEmpty(have) && isEmpty(want) && have.IsNull() != want.IsNull() {
@@ -62,12 +62,12 @@ func planEmptyValues(c *call, change Change, next changeFunc) (Result, error) {
 	if err != nil || result.unusable() || !change.updates() || replaces(change, result) {
 		return result, err
 	}
-	own, before := topLevel.slotTags(result.Value, attrTags), topLevel.slotTags(change.Prior, attrTagsAll)
+	own := topLevel.slotTags(result.Value, attrTags)
 	wanted := c.settings.managed(c.settings.Defaults.overlaid(own))
 	if topLevel.known(result.Value) {
 		// A default tag that the resource does not have yet may be one that it opts out of.
 		result.Value = withTags(result.Value, wanted, filter(sortedKeys(wanted), func(key string) bool {
-			return wanted[key] == "" && (own.has(key) || before.has(key))
+			return wanted[key] == "" && (own.has(key) || topLevel.slotTags(change.Prior, attrTagsAll).has(key))
 		}), attrTagsAll)
 	}
 	return result, nil

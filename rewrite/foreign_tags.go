@@ -17,7 +17,7 @@ func hideForeign(c *call, prior Object, next readFunc) (Result, error) {
 		return result, err
 	}
 	live, hid := result.Value, false
-	for _, where := range c.resource.sites(live) {
+	for _, where := range c.resource.changedSites(live, prior) {
 		hidden := filter(c.resource.keysOutside(where.tags(live), ownedKeys(c, where, prior)), func(key string) bool {
 			return !anyMatches(c.run.Policy.Enforce, c.resource.Type, key)
 		})

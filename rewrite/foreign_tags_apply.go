@@ -58,6 +58,9 @@ func withLiveTags(c *call, change Change) (Change, error) {
 }
 
 func withTags(o Object, tags Tags, keys []string, slots ...string) Object {
+	if len(keys) == 0 {
+		return o
+	}
 	return topLevel.edit(o, func(slot string, items entries) {
 		if slices.Contains(slots, slot) {
 			for _, key := range keys {

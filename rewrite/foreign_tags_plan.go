@@ -8,8 +8,10 @@ func planAroundForeign(c *call, change Change, next changeFunc) (Result, error) 
 		return result, err
 	}
 	live, _ := c.unfiltered.get(c.identity)
-	if _, refreshed := c.refreshed.get(c.identity); !refreshed && replaces(change, result) {
-		// Neither -refresh=false nor the plan that Terraform repeats at apply has read it.
+	// The plan that Terraform repeats at apply reports nothing, so only a takeover concerns it.
+	matters := replaces(change, result) && (!c.approved || replacedForNewKey(c, change, result))
+	if _, refreshed := c.refreshed.get(c.identity); matters && !refreshed {
+		// Neither -refresh=false nor that plan has read it.
 		// If this read fails too, the plan is the provider's own.
 		live, _ = c.readLive(change.Prior)
 	}
@@ -18,7 +20,9 @@ func planAroundForeign(c *call, change Change, next changeFunc) (Result, error) 
 			return result, err
 		}
 	}
-	reportForeign(c, change, live, result)
+	if !live.IsNull() {
+		reportForeign(c, change, live, result)
+	}
 	if !replaces(change, result) {
 		reportOwn(c, change.Prior, result.Value)
 	}
@@ -30,7 +34,7 @@ func reportOwn(c *call, prior, planned Object) {
 		c.record(Finding{Kind: Removed, Where: removal.Where, Keys: removal.Keys})
 		c.run.releaseHint.Do(func() { c.record(Finding{Kind: Deleting, Where: removal.Where}) })
 	}
-	for _, where := range c.resource.sites(planned) {
+	for _, where := range c.resource.changedSites(planned, prior) {
 		c.note(Changing, where, where.tags(planned).differingFrom(where.tags(prior)))
 	}
 }
@@ -62,7 +66,7 @@ func takenOver(c *call, where site, prior, planned, live Object) []string {
 
 func replaces(change Change, planned Result) bool {
 	return slices.ContainsFunc(planned.Replace, func(name string) bool {
-		return !change.Prior.Get(name).RawEquals(planned.Value.Get(name))
+		return !change.Prior.same(planned.Value, name)
 	})
 }
 

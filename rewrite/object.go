@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -15,6 +16,8 @@ type Source interface {
 	Names() []string
 	Has(name string) bool
 	Attr(name string) cty.Value
+	// Raw returns an attribute undecoded, or nil. The same bytes must mean the same value.
+	Raw(name string) []byte
 }
 
 // Attrs is a Source that is already decoded.
@@ -29,6 +32,9 @@ func (a Attrs) Has(name string) bool { _, ok := a[name]; return ok }
 // Attr implements Source.
 func (a Attrs) Attr(name string) cty.Value { return a[name] }
 
+// Raw implements Source.
+func (Attrs) Raw(string) []byte { return nil }
+
 // Object is an immutable state, plan or configuration of one resource. The
 // zero Object is null: the resource does not exist.
 type Object struct {
@@ -40,6 +46,9 @@ type Object struct {
 
 // NewObject returns the Object that source describes.
 func NewObject(source Source) Object {
+	if !source.Has(attrEBSDevice) {
+		return Object{source: source}
+	}
 	return Object{source: source, devices: sync.OnceValue(func() cty.Value {
 		set := source.Attr(attrEBSDevice)
 		if !present(set) {
@@ -89,17 +98,24 @@ func (o Object) with(name string, value cty.Value) Object {
 	return o
 }
 
+func (o Object) raw(name string) []byte {
+	if _, edited := o.edits[name]; edited || o.IsNull() {
+		return nil
+	}
+	return o.source.Raw(name)
+}
+
+// same reports whether an attribute has the same value in other. Most do, and are not decoded for it.
+func (o Object) same(other Object, name string) bool {
+	raw := o.raw(name)
+	return raw != nil && bytes.Equal(raw, other.raw(name)) || o.Get(name).RawEquals(other.Get(name))
+}
+
 func (o Object) equal(other Object) bool {
 	if o.IsNull() || other.IsNull() {
 		return o.IsNull() == other.IsNull()
 	}
-	// Tags come first since they most often differ, which spares decoding the rest.
-	for _, name := range append([]string{attrTags, attrTagsAll}, o.source.Names()...) {
-		if !o.Get(name).RawEquals(other.Get(name)) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(o.source.Names(), func(name string) bool { return !o.same(other, name) })
 }
 
 // label names the resource in a message.

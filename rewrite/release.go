@@ -10,7 +10,7 @@ type Removal struct {
 // defaults stand in for a tags_all that is not yet known.
 func Removals(resource Resource, prior, planned Object, defaults Tags) []Removal {
 	var removals []Removal
-	for _, where := range resource.sites(prior) {
+	for _, where := range resource.changedSites(prior, planned) {
 		if !where.get(planned, where.configured()).IsKnown() || where == tagBlocks && !where.known(planned) {
 			continue
 		}

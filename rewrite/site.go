@@ -54,6 +54,13 @@ func (r Resource) sites(o Object) []site {
 	return sites
 }
 
+// changedSites lists the sites of o that other may not have alike. In most calls there is none.
+func (r Resource) changedSites(o, other Object) []site {
+	return slices.DeleteFunc(r.sites(o), func(s site) bool {
+		return o.same(other, s.attr) && (s != topLevel || o.same(other, attrTagsAll))
+	})
+}
+
 func ebsDevices(o Object) []site {
 	var sites []site
 	for _, block := range elements(o.Get(attrEBSDevice)) {
@@ -238,6 +245,9 @@ func (s site) taking(o, from Object) Object {
 
 // setting returns o with tags set in the slot that users configure.
 func (s site) setting(o Object, tags Tags) Object {
+	if len(tags) == 0 {
+		return o
+	}
 	return s.edit(o, func(slot string, items entries) {
 		if slot == s.configured() {
 			for key, value := range tags {

@@ -53,6 +53,8 @@ func (a attributes) Has(name string) bool {
 	return known || a.unknown[name] == true
 }
 
+func (attributes) Raw(string) []byte { return nil }
+
 func (a attributes) Attr(name string) cty.Value {
 	if value, ok := a.decoded[name]; ok {
 		return value

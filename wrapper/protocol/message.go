@@ -4,6 +4,7 @@
 package protocol
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 
@@ -89,7 +90,12 @@ func (m Message) Without(field Field) Message {
 }
 
 // With returns m with a field replaced.
-func (m Message) With(field Field, value []byte) Message { return m.Without(field).Plus(field, value) }
+func (m Message) With(field Field, value []byte) Message {
+	if len(value) > 0 && bytes.Equal(m.Get(field), value) {
+		return m
+	}
+	return m.Without(field).Plus(field, value)
+}
 
 // Plus returns m with one more value of a field. A nil value adds nothing.
 func (m Message) Plus(field Field, value []byte) Message {

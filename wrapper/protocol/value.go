@@ -1,13 +1,12 @@
 package protocol
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
-	"github.com/vmihailenco/msgpack/v5"
+	"github.com/tinylib/msgp/msgp"
 	"github.com/zclconf/go-cty/cty"
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
@@ -26,48 +25,63 @@ func (e UndecodableError) Error() string {
 
 // encoded is an object whose attributes are decoded when first asked for.
 type encoded struct {
-	block  *Block
-	whole  Message
-	names  []string
-	packed map[string][]byte
+	block *Block
+	whole Message
+	// attributes are searched in turn. Rules ask for so few that a map would cost more.
+	attributes []attribute
 
 	mutex   sync.Mutex
-	decoded map[string]cty.Value
+	decoded rewrite.Attrs
 }
+
+// attribute points into the message that it came in.
+type attribute struct{ name, packed []byte }
 
 var errNotAnObject = errors.New("the value is not a MessagePack object")
 
 // Decode reads a DynamicValue. A missing one is null.
 func (b *Block) Decode(value Message) (rewrite.Object, error) {
-	if len(value) == 0 {
+	packed := value.Get(valueMsgpack)
+	if len(value) == 0 || msgp.IsNil(packed) {
 		return rewrite.Object{}, nil
 	}
-	packed := value.Get(valueMsgpack)
-	reader := bytes.NewReader(packed)
-	decoder := msgpack.NewDecoder(reader)
-	count, err := decoder.DecodeMapLen()
-	if err != nil {
+	count, rest, err := msgp.ReadMapHeaderBytes(packed)
+	if err != nil || int(count) > len(rest) {
 		return rewrite.Object{}, errNotAnObject
 	}
-	if count < 0 {
-		return rewrite.Object{}, nil
-	}
-	object := &encoded{block: b, whole: value, packed: map[string][]byte{}, decoded: map[string]cty.Value{}}
-	for range count {
-		name, err := decoder.DecodeString()
-		start := len(packed) - reader.Len()
-		if err != nil || decoder.Skip() != nil {
+	object := &encoded{block: b, whole: value, attributes: make([]attribute, count), decoded: rewrite.Attrs{}}
+	for i := range object.attributes {
+		name, start, err := msgp.ReadStringZC(rest)
+		if err == nil {
+			rest, err = msgp.Skip(start)
+		}
+		if err != nil {
 			return rewrite.Object{}, errNotAnObject
 		}
-		object.names = append(object.names, name)
-		object.packed[name] = packed[start : len(packed)-reader.Len()]
+		object.attributes[i] = attribute{name, start[:len(start)-len(rest)]}
 	}
 	return rewrite.NewObject(object), nil
 }
 
-func (e *encoded) Names() []string { return slices.Sorted(slices.Values(e.names)) }
+func (e *encoded) Names() []string {
+	names := make([]string, len(e.attributes))
+	for i, attribute := range e.attributes {
+		names[i] = string(attribute.name)
+	}
+	slices.Sort(names)
+	return names
+}
 
-func (e *encoded) Has(name string) bool { _, ok := e.packed[name]; return ok }
+func (e *encoded) Has(name string) bool { return e.Raw(name) != nil }
+
+func (e *encoded) Raw(name string) []byte {
+	for _, attribute := range e.attributes {
+		if string(attribute.name) == name {
+			return attribute.packed
+		}
+	}
+	return nil
+}
 
 func (e *encoded) Attr(name string) cty.Value {
 	e.mutex.Lock()
@@ -76,7 +90,7 @@ func (e *encoded) Attr(name string) cty.Value {
 	if !ok {
 		valueType, err := e.block.typeOf(name)
 		if err == nil {
-			value, err = ctymsgpack.Unmarshal(e.packed[name], valueType)
+			value, err = ctymsgpack.Unmarshal(e.Raw(name), valueType)
 		}
 		if err != nil {
 			panic(UndecodableError{name})
@@ -90,28 +104,28 @@ func (e *encoded) Attr(name string) cty.Value {
 func Encode(object rewrite.Object) (Message, error) {
 	source, ok := object.Source().(*encoded)
 	if !ok {
-		null, err := msgpack.Marshal(nil)
-		return Message{}.Plus(valueMsgpack, null), err
+		return Message{}.Plus(valueMsgpack, msgp.AppendNil(nil)), nil
 	}
 	if len(object.Edits()) == 0 {
 		return source.whole, nil
 	}
-	var out bytes.Buffer
-	encoder := msgpack.NewEncoder(&out)
-	err := encoder.EncodeMapLen(len(source.names))
-	for _, name := range source.names {
-		packed, packErr := source.pack(name, object.Edits())
-		err = errors.Join(err, packErr, encoder.EncodeString(name))
-		out.Write(packed)
+	out := msgp.AppendMapHeader(make([]byte, 0, len(source.whole)), uint32(len(source.attributes)))
+	for _, attribute := range source.attributes {
+		packed, err := source.pack(attribute, object.Edits())
+		if err != nil {
+			return nil, err
+		}
+		out = append(msgp.AppendStringFromBytes(out, attribute.name), packed...)
 	}
-	return Message{}.Plus(valueMsgpack, out.Bytes()), err
+	return Message{}.Plus(valueMsgpack, out), nil
 }
 
-func (e *encoded) pack(name string, edits rewrite.Attrs) ([]byte, error) {
-	edited, ok := edits[name]
+func (e *encoded) pack(attribute attribute, edits rewrite.Attrs) ([]byte, error) {
+	edited, ok := edits[string(attribute.name)]
 	if !ok {
-		return e.packed[name], nil
+		return attribute.packed, nil
 	}
+	name := string(attribute.name)
 	valueType, err := e.block.typeOf(name)
 	if err != nil {
 		return nil, err

@@ -48,15 +48,14 @@ func (e *exchange) Apply(_ context.Context, change rewrite.Change) (rewrite.Resu
 }
 
 func (e *exchange) ask(method protocol.Method, request protocol.Message, change rewrite.Change) (rewrite.Result, error) {
-	for field, value := range map[protocol.Field]rewrite.Object{
-		method.Request.Prior: change.Prior, method.Request.Next: change.Next, method.Request.Config: change.Config,
-	} {
+	fields := [...]protocol.Field{method.Request.Prior, method.Request.Next, method.Request.Config}
+	for i, value := range [...]rewrite.Object{change.Prior, change.Next, change.Config} {
 		if !value.IsNull() {
 			encoded, err := protocol.Encode(value)
 			if err != nil {
 				return rewrite.Result{}, err
 			}
-			request = request.With(field, encoded)
+			request = request.With(fields[i], encoded)
 		}
 	}
 	reply, err := e.send(e.ctx, method.Name, request)
