@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -97,9 +98,26 @@ func literal(expression hcl.Expression) string {
 	return text.AsString()
 }
 
+// mayDeclare reports whether a file can hold a block that readFile looks for.
+// Most hold only resources and variables, and parsing them would double Terraform's work.
+func mayDeclare(name string, data []byte) bool {
+	if strings.HasSuffix(name, ".json") {
+		return containsAny(data, "required_", "module", "provider")
+	}
+	for line := range bytes.Lines(data) {
+		// Only a comment can stand before a block on its line.
+		for part := range bytes.SplitSeq(line, []byte("*/")) {
+			part = bytes.TrimLeft(part, " \t\ufeff")
+			if slices.ContainsFunc([]string{"terraform", "module", "provider"}, func(kind string) bool { return bytes.HasPrefix(part, []byte(kind)) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (m *module) readFile(name string, data []byte) {
-	// Most files hold only resources, and parsing them would double Terraform's work.
-	if !containsAny(data, "required_", "module", "provider") {
+	if !mayDeclare(name, data) {
 		return
 	}
 	var file *hcl.File

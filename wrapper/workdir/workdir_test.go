@@ -35,6 +35,17 @@ func TestProviderChangedInPlaceIsCaught(t *testing.T) {
 	}
 }
 
+func TestBlocksAreFoundWhereverTheyStand(t *testing.T) {
+	for _, before := range []string{"", "\ufeff", "\t ", "locals {}\r\n", "/* a */ /* b */ ", "/* a\n b */", "# a */\n"} {
+		for _, block := range []string{`module "m" {}`, `provider aws { version = "1" }`, `terraform { required_version = "1" }`} {
+			m := newModule()
+			if m.readFile("main.tf", []byte(before+block)); len(m.calls)+len(m.blockVersions)+len(m.coreVersions) != 1 {
+				t.Errorf("nothing was read from %q", before+block)
+			}
+		}
+	}
+}
+
 func FuzzConfiguration(f *testing.F) {
 	f.Add([]byte("terraform {\n required_version = \">= 1\"\n required_providers {\n aws = { source = \"a/aws\", version = \"~> 5\" }\n }\n}\nmodule \"m\" {}"))
 	f.Add([]byte(`{"provider": {"aws": [{"version": "1", "alias": "a"}]}}`))
