@@ -2,10 +2,12 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"sync"
@@ -17,6 +19,7 @@ import (
 
 	"tfx/wrapper/environ"
 	"tfx/wrapper/protocol"
+	"tfx/wrapper/socket"
 )
 
 // Package says where a provider is to be had.
@@ -96,7 +99,6 @@ func (l Launcher) Start(pkg Package) (*Process, error) {
 		Logger:           logger,
 		Stderr:           crash,
 		SkipHostEnv:      true,
-		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(protocol.WindowSize), grpc.WithStaticConnWindowSize(protocol.WindowSize)},
 	}
 	if pkg.Running != nil {
 		config.Reattach = &plugin.ReattachConfig{
@@ -109,25 +111,43 @@ func (l Launcher) Start(pkg Package) (*Process, error) {
 		config.AutoMTLS = l.Env().Get("TF_DISABLE_PLUGIN_TLS") == ""
 	}
 	client := plugin.NewClient(config)
-	connected, err := client.Client()
-	rpc, ok := connected.(*plugin.GRPCClient)
-	if err != nil || !ok {
+	conn, err := connect(client, config)
+	if err != nil {
 		client.Kill()
 		return nil, fmt.Errorf("starting %s: %w", pkg.Source, err)
 	}
 	if pkg.Running != nil {
-		return &Process{conn: rpc.Conn, Stop: func() { _ = rpc.Conn.Close() }}, nil
+		return &Process{conn: conn, Stop: func() { _ = conn.Close() }}, nil
 	}
-	pid, socket := config.Cmd.Process.Pid, client.ReattachConfig().Addr.String()
-	l.Watcher.Started(pid, socket)
-	return &Process{conn: rpc.Conn, Stop: sync.OnceFunc(func() {
+	pid, socketPath := config.Cmd.Process.Pid, client.ReattachConfig().Addr.String()
+	l.Watcher.Started(pid, socketPath)
+	return &Process{conn: conn, Stop: sync.OnceFunc(func() {
 		// Terraform has finished with it, and a graceful exit takes longer than a plan.
 		_ = config.Cmd.Process.Kill()
 		client.Kill()
-		_ = os.Remove(socket)
+		_ = os.Remove(socketPath)
 		l.Watcher.Ended(pid)
 		crash.print(l.Stderr, pkg.Executable)
 	})}, nil
+}
+
+func connect(client *plugin.Client, config *plugin.ClientConfig) (*grpc.ClientConn, error) {
+	listening, err := client.Start()
+	if err != nil {
+		return nil, err
+	}
+	config.GRPCDialOptions = []grpc.DialOption{
+		grpc.WithStaticStreamWindowSize(protocol.WindowSize), grpc.WithStaticConnWindowSize(protocol.WindowSize),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) {
+			conn, err := new(net.Dialer).DialContext(ctx, listening.Network(), listening.String())
+			return socket.Direct(conn), err
+		}),
+	}
+	connected, err := client.Client()
+	if rpc, ok := connected.(*plugin.GRPCClient); ok && err == nil {
+		return rpc.Conn, nil
+	}
+	return nil, cmp.Or(err, errors.ErrUnsupported)
 }
 
 func (l Launcher) providerEnv(quiet bool) environ.Env {

@@ -8,6 +8,8 @@ import (
 
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/peer"
+
+	"tfx/wrapper/socket"
 )
 
 // connections gives each connection a session, since Terraform opens one for
@@ -33,7 +35,7 @@ func (c counted) Close() error {
 func (connection) AuthType() string { return "unix-peer" }
 
 func (c connections) ServerHandshake(conn net.Conn) (net.Conn, credentials.AuthInfo, error) {
-	pid, err := peerPID(conn)
+	pid, err := socket.PeerPID(conn)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,7 +44,7 @@ func (c connections) ServerHandshake(conn net.Conn) (net.Conn, credentials.AuthI
 	}
 	c.server.Warm()
 	c.server.countConnection(1)
-	return counted{conn, sync.OnceFunc(func() { c.server.countConnection(-1) })}, connection{session: newSession(c.server)}, nil
+	return counted{socket.Direct(conn), sync.OnceFunc(func() { c.server.countConnection(-1) })}, connection{session: newSession(c.server)}, nil
 }
 
 func (connections) ClientHandshake(context.Context, string, net.Conn) (net.Conn, credentials.AuthInfo, error) {
@@ -60,17 +62,4 @@ func sessionOf(ctx context.Context) (*session, error) {
 		}
 	}
 	return nil, errors.New("the caller is unknown")
-}
-
-func peerPID(conn net.Conn) (pid int, err error) {
-	socket, ok := conn.(*net.UnixConn)
-	if !ok {
-		return 0, errors.New("not a Unix socket")
-	}
-	raw, err := socket.SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	controlErr := raw.Control(func(fd uintptr) { pid, err = socketPeer(int(fd)) })
-	return pid, errors.Join(controlErr, err)
 }
