@@ -8,6 +8,7 @@ func asgInstances() Rule {
 		resourceType: typeASG,
 		site:         tagBlocks,
 		receipt:      "warm_pool_size",
+		writesFirst:  true,
 		passes:       func(block cty.Value) bool { return field(block, attrPropagate).RawEquals(cty.True) },
 		list: func(c *call, group Object) ([]Member, error) {
 			return scalingGroupInstances(c, group.text("id"))

@@ -58,16 +58,16 @@ func applyDeviceTags(c *call, change Change, next changeFunc) (Result, error) {
 		change.Next = device.taking(change.Next, change.Prior)
 	}
 	result, err := next(change)
-	if err != nil || result.unusable() {
+	if err != nil || result.unusable() || len(edited) == 0 {
+		return result, err
+	}
+	volumes, err := launchVolumes(c, change.Prior.text("id"), change.Prior, change.Config)
+	if err != nil {
 		return result, err
 	}
 	for _, device := range edited {
-		volumes, err := launchVolumes(c, change.Prior.text("id"), change.Prior, change.Config)
-		if err == nil {
-			volumes = filter(volumes, func(v Volume) bool { return v.Device == device.device })
-			err = writeVolumes(c, device, volumes, device.slotTags(change.Prior, attrTags), device.slotTags(planned, attrTags))
-		}
-		if err != nil {
+		own := filter(volumes, func(v Volume) bool { return v.Device == device.device })
+		if err := writeVolumes(c, device, own, device.slotTags(change.Prior, attrTags), device.slotTags(planned, attrTags)); err != nil {
 			return result, err
 		}
 		result.Value = device.taking(result.Value, planned)

@@ -67,7 +67,7 @@ func applyOneBlockPerKey(_ *call, change Change, next changeFunc) (Result, error
 // choose returns, and lists those keys.
 func resolveSharedKeys(o Object, choose func(key string, rivals []cty.Value) []cty.Value) (Object, []string) {
 	byKey := map[string][]cty.Value{}
-	for _, block := range elements(o.Get(attrTagBlocks)) {
+	for _, block := range o.tagBlocks() {
 		key := text(field(block, "key"))
 		byKey[key] = append(byKey[key], block)
 	}

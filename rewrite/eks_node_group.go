@@ -2,7 +2,7 @@ package rewrite
 
 // EKS keeps a node group's tags to itself.
 func eksNodeGroup() Rule {
-	nodeGroup := memberSet{resourceType: "aws_eks_node_group", site: topLevel, list: nodeGroupMembers, receipt: "status"}
+	nodeGroup := memberSet{resourceType: "aws_eks_node_group", site: topLevel, list: nodeGroupMembers, receipt: "status", writesFirst: true}
 	return Rule{
 		Name:    "eks-node-group",
 		Summary: "Carries an EKS node group's tags to its Auto Scaling group and its nodes.",

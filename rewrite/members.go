@@ -23,6 +23,13 @@ type memberSet struct {
 	receipt string
 	// copiedByAWS reports whether AWS passes a change on by itself, given time.
 	copiedByAWS func(resource Object) bool
+	// writesFirst is for members that may each choose their own values. Only the old value
+	// tells one that follows the resource, and the provider's apply erases the record of it.
+	writesFirst bool
+}
+
+func (m memberSet) awsCopies(resource Object) bool {
+	return m.copiedByAWS != nil && m.copiedByAWS(resource)
 }
 
 func (m memberSet) hooks() hooks {

@@ -36,17 +36,14 @@ func (m memberSet) apply(c *call, change Change, next changeFunc) (Result, error
 		changed := slices.Concat(before.differingFrom(after), after.differingFrom(before))
 		before, after = before.only(changed), after.only(changed)
 	}
-
-	// Only the old value tells a member that follows the resource from one that
-	// chose its own, and the provider's apply erases the record of it.
-	if c.rule.OptIn {
+	if m.writesFirst {
 		if err := m.sync(c, change.Prior, before, after, 0); err != nil {
 			return Result{}, err
 		}
 	}
 	result, err := applyOwn()
 	if err == nil && !result.unusable() {
-		copying := m.copiedByAWS != nil && m.copiedByAWS(change.Prior) && !maps.Equal(before, after)
+		copying := m.awsCopies(change.Prior) && !maps.Equal(before, after)
 		err = m.sync(c, result.Value, before, after, when(copying, copyGrace))
 	}
 	if err != nil || result.Failure != "" {

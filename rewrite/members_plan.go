@@ -33,9 +33,8 @@ func markUnknown(planned Object, name string) Object {
 	return planned.with(name, cty.UnknownVal(planned.Get(name).Type()))
 }
 
-// changes reports whether planned changes the tags that members get.
-func (m memberSet) changes(c *call, prior, planned Object) bool {
-	before, after := m.span(c, prior, planned)
+// changes reports whether planned changes the tags that members get, given their span.
+func (m memberSet) changes(prior, planned Object, before, after Tags) bool {
 	return !m.site.known(planned) || !maps.Equal(before, after) || !slices.Equal(m.lingeringKeys(prior), m.lingeringKeys(planned))
 }
 
@@ -54,8 +53,8 @@ func (m memberSet) plan(c *call, change Change, next changeFunc) (Result, error)
 	if c.approved {
 		return m.replan(c, change.Prior, result), nil
 	}
-	changes, carrier := m.changes(c, change.Prior, result.Value), m.carrier(result.Value)
 	before, after := m.span(c, change.Prior, result.Value)
+	changes, carrier := m.changes(change.Prior, result.Value, before, after), m.carrier(result.Value)
 	writes, err := m.work(c, change.Prior, before, after)
 	if err != nil {
 		c.noteUnchecked(m.site, err)
@@ -77,7 +76,7 @@ func (m memberSet) plan(c *call, change Change, next changeFunc) (Result, error)
 			}
 		})
 	}
-	if len(repaired) == 0 && m.copiedByAWS != nil && m.copiedByAWS(change.Prior) {
+	if len(repaired) == 0 && m.awsCopies(change.Prior) {
 		kind = Following
 	}
 	if len(writes) > 0 {
@@ -91,11 +90,11 @@ func (m memberSet) plan(c *call, change Change, next changeFunc) (Result, error)
 // replan handles the plan that Terraform repeats while it applies. That plan
 // may leave unknown only what the approved one did.
 func (m memberSet) replan(c *call, prior Object, result Result) Result {
-	changes, record := m.changes(c, prior, result.Value), cmp.Or(m.receipt, m.carrier(prior))
+	before, after := m.span(c, prior, result.Value)
+	changes, record := m.changes(prior, result.Value, before, after), cmp.Or(m.receipt, m.carrier(prior))
 	// Reading the approved plan is costly, and needless if no write depends on it.
 	depends := changes && m.receipt != ""
 	if !depends {
-		before, after := m.span(c, prior, result.Value)
 		writes, err := m.work(c, prior, before, after)
 		depends = err != nil || len(repairedKeys(writes, before, after)) > 0
 	}

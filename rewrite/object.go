@@ -40,24 +40,31 @@ func (Attrs) Raw(string) []byte { return nil }
 type Object struct {
 	source Source
 	edits  Attrs
-	// devices are the source's ebs_block_device blocks as a tuple. A set is sorted anew for each look at it.
+	// A set is sorted anew for each look at it, so those that hold tags are looked at once.
 	devices func() cty.Value
+	blocks  func() []cty.Value
 }
 
 // NewObject returns the Object that source describes.
 func NewObject(source Source) Object {
-	if !source.Has(attrEBSDevice) {
-		return Object{source: source}
+	o := Object{source: source}
+	if source.Has(attrEBSDevice) {
+		o.devices = sync.OnceValue(func() cty.Value { return byDeviceName(source.Attr(attrEBSDevice)) })
 	}
-	return Object{source: source, devices: sync.OnceValue(func() cty.Value {
-		set := source.Attr(attrEBSDevice)
-		if !present(set) {
-			return set
-		}
-		return cty.TupleVal(slices.SortedStableFunc(slices.Values(elements(set)), func(a, b cty.Value) int {
-			return cmp.Compare(text(field(a, "device_name")), text(field(b, "device_name")))
-		}))
-	})}
+	if source.Has(attrTagBlocks) {
+		o.blocks = sync.OnceValue(func() []cty.Value { return elements(source.Attr(attrTagBlocks)) })
+	}
+	return o
+}
+
+// byDeviceName returns a set of block devices as a tuple.
+func byDeviceName(set cty.Value) cty.Value {
+	if !present(set) {
+		return set
+	}
+	return cty.TupleVal(slices.SortedStableFunc(slices.Values(elements(set)), func(a, b cty.Value) int {
+		return cmp.Compare(text(field(a, "device_name")), text(field(b, "device_name")))
+	}))
 }
 
 // Source returns what the Object was made from, without its edits.
@@ -81,6 +88,14 @@ func (o Object) Get(name string) cty.Value {
 		return o.devices()
 	}
 	return o.source.Attr(name)
+}
+
+// tagBlocks returns an Auto Scaling group's tag blocks, which the caller must not change.
+func (o Object) tagBlocks() []cty.Value {
+	if _, edited := o.edits[attrTagBlocks]; edited || o.blocks == nil {
+		return elements(o.Get(attrTagBlocks))
+	}
+	return o.blocks()
 }
 
 func (o Object) has(name string) bool { return !o.IsNull() && o.source.Has(name) }
@@ -107,8 +122,13 @@ func (o Object) raw(name string) []byte {
 
 // same reports whether an attribute has the same value in other. Most do, and are not decoded for it.
 func (o Object) same(other Object, name string) bool {
-	raw := o.raw(name)
-	return raw != nil && bytes.Equal(raw, other.raw(name)) || o.Get(name).RawEquals(other.Get(name))
+	if raw := o.raw(name); raw != nil && bytes.Equal(raw, other.raw(name)) {
+		return true
+	}
+	if name == attrTagBlocks && len(o.tagBlocks()) > 0 {
+		return slices.EqualFunc(o.tagBlocks(), other.tagBlocks(), cty.Value.RawEquals)
+	}
+	return o.Get(name).RawEquals(other.Get(name))
 }
 
 func (o Object) equal(other Object) bool {
