@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"hash/crc32"
 	"io/fs"
 	"os"
@@ -79,10 +80,9 @@ func (c Cache) Put(key string, data []byte) {
 	if err != nil {
 		return
 	}
-	// A short write fails the checksum, so only Close needs checking.
-	_, _ = file.Write(data)
-	_, _ = file.Write(binary.BigEndian.AppendUint32(nil, checksum(key, data)))
-	if file.Close() != nil || os.Rename(file.Name(), c.path(key)) != nil {
+	_, dataErr := file.Write(data)
+	_, sumErr := file.Write(binary.BigEndian.AppendUint32(nil, checksum(key, data)))
+	if errors.Join(dataErr, sumErr, file.Close()) != nil || os.Rename(file.Name(), c.path(key)) != nil {
 		_ = os.Remove(file.Name())
 	}
 	c.evict()

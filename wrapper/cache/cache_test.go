@@ -1,7 +1,9 @@
 package cache
 
 import (
+	"errors"
 	"os"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -16,7 +18,7 @@ func TestDamagedEntryIsAMiss(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A full disk leaves the start of an entry, and a careless copy another key's.
+	// A power cut leaves the start of an entry, and a careless copy another key's.
 	for length := range len(whole) + 1 {
 		key := map[bool]string{true: "key", false: "other"}[length < len(whole)]
 		if err := os.WriteFile(c.path(key), whole[:length], 0o600); err != nil {
@@ -25,6 +27,22 @@ func TestDamagedEntryIsAMiss(t *testing.T) {
 		if got, ok := c.Get(key); ok {
 			t.Errorf("%d bytes under %s read as %q", length, key, got)
 		}
+	}
+}
+
+// A limit on the size of files stands in for the disk.
+func TestFullDiskKeepsNothingHalfWritten(t *testing.T) {
+	c := Cache{Dir: t.TempDir()}
+	c.Put("key", []byte("old"))
+	size := c.Size()
+	var limit syscall.Rlimit
+	if err := errors.Join(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit), syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max})); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit) })
+	c.Put("key", make([]byte, 2<<20))
+	if got, _ := c.Get("key"); string(got) != "old" || c.Size() != size {
+		t.Errorf("the entry is %.10q, and the cache has %d bytes", got, c.Size())
 	}
 }
 
