@@ -28,7 +28,7 @@ bench:
 fuzz:
 	@for package in $$(go list ./wrapper/...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			go test -run '^$$' -fuzz "^$$target$$" -fuzztime 10s $$package || exit 1; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime 10s -fuzzminimizetime 10x $$package || exit 1; \
 		done; \
 	done
 

@@ -25,7 +25,7 @@ func Check(ctx context.Context, plan planjson.Plan, policy rewrite.Policy) ([]Ro
 	}
 	run := &rewrite.Run{Policy: policy}
 	var rows []Row
-	for _, change := range plan.Changes {
+	for change := range plan.Changes() {
 		if change.Before.IsNull() || change.After.IsNull() || !rewrite.Covers(change.Resource) {
 			continue
 		}

@@ -45,7 +45,7 @@ func (s Stack) Releasable(ctx context.Context, selection Selection) ([]Releasabl
 	if err != nil {
 		return nil, err
 	}
-	return selection.apply(plan.Changes)
+	return selection.apply(slices.Collect(plan.Changes()))
 }
 
 func (s Selection) apply(changes []planjson.Change) ([]Releasable, error) {

@@ -1,9 +1,11 @@
 package planjson
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"tfx/rewrite"
 )
@@ -14,10 +16,10 @@ func ReadState(data []byte) ([]rewrite.Stored, error) {
 	var state struct {
 		Resources []struct {
 			Mode, Type string
-			Instances  []struct{ Attributes map[string]jsonValue }
+			Instances  []struct{ Attributes jsontext.Value }
 		}
 	}
-	if err := json.Unmarshal(data, &state); err != nil {
+	if err := json.Unmarshal(data, &state, lenient, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return nil, fmt.Errorf("reading the state: %w", err)
 	}
 	var stored []rewrite.Stored

@@ -1,43 +1,45 @@
 package planjson
 
 import (
-	"encoding/json"
+	"bytes"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfx/rewrite"
 )
 
-// jsonValue is JSON as terraform-json hands it over.
-type jsonValue = any
+// lenient takes text that a shell has re-encoded, and spares a check of each name.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-// attributes is a resource in JSON. Without a schema, maps become objects and lists tuples.
+// attributes is a resource in JSON, whose syntax has been checked.
 type attributes struct {
-	values  map[string]jsonValue
-	unknown map[string]jsonValue
-	decoded map[string]cty.Value
+	values, unknown map[string]jsontext.Value
+
+	mutex   sync.Mutex
+	decoded rewrite.Attrs
 }
 
 // object joins a value with its after_unknown.
-func object(value, unknown jsonValue) rewrite.Object {
-	values, ok := value.(map[string]jsonValue)
-	if !ok {
+func object(value, unknown jsontext.Value) rewrite.Object {
+	source := &attributes{decoded: rewrite.Attrs{}}
+	if json.Unmarshal(value, &source.values, lenient) != nil || source.values == nil {
 		return rewrite.Object{}
 	}
-	flags, _ := unknown.(map[string]jsonValue)
-	source := attributes{values: values, unknown: flags, decoded: map[string]cty.Value{}}
-	// Rules read these two many times over.
-	for _, name := range []string{"tags", "tags_all"} {
-		if source.Has(name) {
-			source.decoded[name] = toCty(values[name], flags[name])
-		}
+	if mayBeUnknown(unknown) {
+		// Flags of another shape mark nothing.
+		_ = json.Unmarshal(unknown, &source.unknown, lenient)
 	}
 	return rewrite.NewObject(source)
 }
 
-func (a attributes) Names() []string {
+func mayBeUnknown(flags jsontext.Value) bool { return bytes.Contains(flags, []byte("true")) }
+
+func (a *attributes) Names() []string {
 	names := slices.Collect(maps.Keys(a.values))
 	for name := range a.unknown {
 		if _, known := a.values[name]; !known && a.Has(name) {
@@ -48,48 +50,95 @@ func (a attributes) Names() []string {
 	return names
 }
 
-func (a attributes) Has(name string) bool {
+func (a *attributes) Has(name string) bool {
 	_, known := a.values[name]
-	return known || a.unknown[name] == true
+	return known || a.unknown[name].Kind() == 't'
 }
 
-func (attributes) Raw(string) []byte { return nil }
-
-func (a attributes) Attr(name string) cty.Value {
-	if value, ok := a.decoded[name]; ok {
-		return value
+func (a *attributes) Raw(name string) []byte {
+	if mayBeUnknown(a.unknown[name]) {
+		return nil
 	}
-	return toCty(a.values[name], a.unknown[name])
+	return a.values[name]
 }
 
-func toCty(value, unknown jsonValue) cty.Value {
-	if unknown == true {
-		return cty.DynamicVal
+func (a *attributes) Attr(name string) cty.Value {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	value, ok := a.decoded[name]
+	if !ok {
+		value = toCty(a.values[name])
+		if mayBeUnknown(a.unknown[name]) {
+			value = withUnknowns(value, toCty(a.unknown[name]))
+		}
+		a.decoded[name] = value
 	}
-	switch value := value.(type) {
-	case string:
-		return cty.StringVal(value)
-	case bool:
-		return cty.BoolVal(value)
-	case json.Number:
-		if number, err := cty.ParseNumberVal(value.String()); err == nil {
+	return value
+}
+
+// toCty has no schema, so maps become objects and lists tuples.
+func toCty(value jsontext.Value) cty.Value {
+	return nextValue(jsontext.NewDecoder(bytes.NewBuffer(value), lenient))
+}
+
+func nextValue(decoder *jsontext.Decoder) cty.Value {
+	token, _ := decoder.ReadToken()
+	switch token.Kind() {
+	case '"':
+		return cty.StringVal(token.String())
+	case 't', 'f':
+		return cty.BoolVal(token.Bool())
+	case '0':
+		if number, err := cty.ParseNumberVal(token.String()); err == nil {
 			return number
 		}
-	case []jsonValue:
-		flags, _ := unknown.([]jsonValue)
-		flags = append(flags, make([]jsonValue, len(value))...)
-		items := make([]cty.Value, len(value))
-		for i, item := range value {
-			items[i] = toCty(item, flags[i])
+	case '[':
+		var items []cty.Value
+		for more(decoder) {
+			items = append(items, nextValue(decoder))
 		}
 		return cty.TupleVal(items)
-	case map[string]jsonValue:
-		flags, _ := unknown.(map[string]jsonValue)
-		nested, fields := attributes{values: value, unknown: flags}, map[string]cty.Value{}
-		for _, name := range nested.Names() {
-			fields[name] = nested.Attr(name)
+	case '{':
+		fields := map[string]cty.Value{}
+		for more(decoder) {
+			name := nextValue(decoder).AsString()
+			fields[name] = nextValue(decoder)
 		}
 		return cty.ObjectVal(fields)
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// more reports whether an array or object goes on, and otherwise reads its end.
+func more(decoder *jsontext.Decoder) bool {
+	if kind := decoder.PeekKind(); kind != ']' && kind != '}' && kind != 0 {
+		return true
+	}
+	_, _ = decoder.ReadToken()
+	return false
+}
+
+// withUnknowns makes unknown each part of value that is true in flags.
+func withUnknowns(value, flags cty.Value) cty.Value {
+	switch {
+	case flags.RawEquals(cty.True):
+		return cty.DynamicVal
+	case value.Type().IsTupleType() && flags.Type().IsTupleType():
+		items, marks := value.AsValueSlice(), flags.AsValueSlice()
+		for i := range min(len(items), len(marks)) {
+			items[i] = withUnknowns(items[i], marks[i])
+		}
+		return cty.TupleVal(items)
+	case value.Type().IsObjectType() && flags.Type().IsObjectType():
+		fields := map[string]cty.Value{}
+		maps.Copy(fields, value.AsValueMap())
+		for name, mark := range flags.AsValueMap() {
+			if field, known := fields[name]; known || mark.RawEquals(cty.True) {
+				fields[name] = withUnknowns(field, mark)
+			}
+		}
+		return cty.ObjectVal(fields)
+	default:
+		return value
+	}
 }

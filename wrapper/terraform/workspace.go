@@ -67,7 +67,7 @@ func (w *Workspace) SavedPlan(ctx context.Context) (map[rewrite.Identity]rewrite
 	return w.changes.get(ctx, func(ctx context.Context) (map[rewrite.Identity]rewrite.Change, error) {
 		plan, err := w.Client.ShowPlan(ctx, w.PlanFile)
 		changes := map[rewrite.Identity]rewrite.Change{}
-		for _, change := range plan.Changes {
+		for change := range plan.Changes() {
 			changes[change.Identity()] = rewrite.Change{Prior: change.Before, Next: change.After}
 		}
 		return changes, err

@@ -1,0 +1,139 @@
+package planjson
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxBytes is the size of the largest plan that Read takes.
+const MaxBytes = 1 << 30
+
+// ErrTooLarge refuses a plan of more than MaxBytes.
+var ErrTooLarge = errors.New("the plan is larger than 1 GiB")
+
+const howToMake = "make it with `terraform show -json PLANFILE`"
+
+// Read reads a plan. It keeps nothing but the changes.
+func Read(source io.Reader) (Plan, error) {
+	limited := &io.LimitedReader{R: source, N: MaxBytes + 1}
+	text := bufio.NewReaderSize(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)), 1<<16)
+	if start, _ := text.Peek(4); bytes.Equal(start, []byte("PK\x03\x04")) {
+		return Plan{}, errors.New("this is a binary plan file, not JSON; " + howToMake)
+	}
+	r := reader{decoder: jsontext.NewDecoder(text, lenient), keys: map[string]bool{}, plan: Plan{stored: map[string]jsontext.Value{}}}
+	err := r.readDocument()
+	syntax, malformed := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case limited.N == 0:
+		return Plan{}, ErrTooLarge
+	case errors.Is(err, io.EOF) && r.decoder.InputOffset() == 0:
+		return Plan{}, errors.New("the input is empty; " + howToMake)
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return Plan{}, errors.New("the JSON is cut short")
+	case malformed:
+		return Plan{}, fmt.Errorf("this is not JSON (%w, after byte %d); %s", syntax.Err, syntax.ByteOffset, howToMake)
+	case err != nil:
+		return Plan{}, err
+	}
+	return r.plan, nil
+}
+
+type reader struct {
+	decoder *jsontext.Decoder
+	header  tfjson.Plan
+	keys    map[string]bool
+	plan    Plan
+}
+
+func (r *reader) readDocument() error {
+	if opening, err := r.decoder.ReadToken(); err != nil {
+		return err
+	} else if opening.Kind() != '{' {
+		return errors.New("this JSON is not a plan; " + howToMake)
+	}
+	for r.decoder.PeekKind() != '}' {
+		token, err := r.decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		key := token.String()
+		r.keys[key] = true
+		if err := r.readMember(key); err != nil {
+			if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
+				return fmt.Errorf("this JSON is not a plan: the value at %q is of the wrong type", mismatch.JSONPointer)
+			}
+			return err
+		}
+	}
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	if err := r.checkKind(); err != nil {
+		return err
+	}
+	if _, err := r.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		return errors.New("there is more after the plan's JSON; give one plan, with nothing from stderr")
+	}
+	return nil
+}
+
+func (r *reader) checkKind() error {
+	switch {
+	case r.keys["@level"] || r.keys["@message"]:
+		return errors.New("these are the log lines of `plan -json`, not a plan; " + howToMake)
+	case r.keys["lineage"] || r.keys["values"] || len(r.keys) == 1 && r.keys["format_version"]:
+		return errors.New("this is state, not a plan; " + howToMake)
+	case !r.keys["format_version"] || !r.keys["planned_values"] && !r.keys["resource_changes"]:
+		return errors.New("this JSON is not a plan; " + howToMake)
+	case r.header.Validate() != nil:
+		return fmt.Errorf("the plan's format version %q is unknown; tfx reads %s", r.header.FormatVersion, tfjson.PlanFormatVersionConstraints)
+	}
+	return nil
+}
+
+func (r *reader) readMember(key string) error {
+	switch key {
+	case "format_version":
+		return json.UnmarshalDecode(r.decoder, &r.header.FormatVersion)
+	case "errored":
+		return json.UnmarshalDecode(r.decoder, &r.plan.Errored)
+	case "resource_drift":
+		return r.readChanges(key, func(drift entry) { r.plan.stored[drift.Address] = drift.Change.Before })
+	case "resource_changes":
+		return r.readChanges(key, func(change entry) { r.plan.changes = append(r.plan.changes, change) })
+	default:
+		return r.decoder.SkipValue()
+	}
+}
+
+func (r *reader) readChanges(key string, add func(entry)) error {
+	if opening, err := r.decoder.ReadToken(); err != nil || opening.Kind() == 'n' {
+		return err
+	} else if opening.Kind() != '[' {
+		return fmt.Errorf("this JSON is not a plan: %s is not a list", key)
+	}
+	for r.decoder.PeekKind() != ']' {
+		var e entry
+		if err := json.UnmarshalDecode(r.decoder, &e); err != nil {
+			return err
+		}
+		if len(e.Change.Actions) == 0 || e.Address == "" || e.Type == "" {
+			return fmt.Errorf("this JSON is not a plan: an entry of %s lacks its address, type or change", key)
+		}
+		if e.Mode != tfjson.DataResourceMode && e.Deposed == "" && strings.HasPrefix(e.Type, "aws_") {
+			add(e)
+		}
+	}
+	_, err := r.decoder.ReadToken()
+	return err
+}
