@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -36,11 +35,19 @@ func (p Pattern) Matches(resourceType, key string) bool {
 
 // glob is not path.Match, whose * stops at the slash that many keys hold.
 func glob(pattern, name string) bool {
-	if pattern == "*" || !strings.Contains(pattern, "*") {
-		return pattern == "*" || pattern == name
+	start, rest, wild := strings.Cut(pattern, "*")
+	name, ok := strings.CutPrefix(name, start)
+	if !ok || !wild {
+		return ok && name == ""
 	}
-	matched, err := regexp.MatchString(`(?s)^`+strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, `.*`)+`$`, name)
-	return err == nil && matched
+	for ok {
+		var part string
+		if part, rest, wild = strings.Cut(rest, "*"); !wild {
+			return strings.HasSuffix(name, part)
+		}
+		_, name, ok = strings.Cut(name, part)
+	}
+	return false
 }
 
 func anyMatches(patterns []Pattern, resourceType, key string) bool {

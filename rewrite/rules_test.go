@@ -3,7 +3,10 @@ package rewrite
 import (
 	"context"
 	"maps"
+	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,6 +66,23 @@ func TestOnlyIAMKeysIgnoreCase(t *testing.T) {
 		read, err := (&Run{}).NewSession(ProviderTags{}, m).Read(context.Background(), Resource{Type: resourceType, Taggable: true}, m, state)
 		if got := topLevel.tags(read.Value); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%s: got %q, %v", resourceType, got, err)
+		}
+	}
+}
+
+func TestGlobAgreesWithARegexp(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func(letters string) string {
+		text := make([]byte, random.IntN(7))
+		for i := range text {
+			text[i] = letters[random.IntN(len(letters))]
+		}
+		return string(text)
+	}
+	for range 5000 {
+		pattern, name := word("ab*"), word("aab*")
+		if want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*") + "$").MatchString(name); glob(pattern, name) != want {
+			t.Fatalf("%q against %q: want %t", pattern, name, want)
 		}
 	}
 }
