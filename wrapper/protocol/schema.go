@@ -2,6 +2,8 @@ package protocol
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -45,6 +47,9 @@ func NewSchema(reply Message) *Schema {
 
 // Resource returns the schema of a resource type, or nil.
 func (s *Schema) Resource(name string) *Block { return s.resources[name] }
+
+// Types lists the resource types in order.
+func (s *Schema) Types() []string { return slices.Sorted(maps.Keys(s.resources)) }
 
 // Block is the schema of an object.
 type Block struct {

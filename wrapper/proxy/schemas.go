@@ -22,9 +22,8 @@ func (s *Server) loadSchemas() (*schemas, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply = protocol.WithoutGiants(reply, s.Unmentioned)
 	identities, err := s.cached(protocol.GetIdentitySchemas, protocol.IdentityDiagnostics)
-	return &schemas{Schema: protocol.NewSchema(reply), reply: reply, identities: identities}, err
+	return &schemas{Schema: protocol.NewSchema(reply), reply: protocol.WithoutGiants(reply, s.Unmentioned), identities: identities}, err
 }
 
 // cached calls a method that takes no arguments. Nothing that echoes the

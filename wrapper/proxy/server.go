@@ -46,7 +46,8 @@ type Server struct {
 	pool     *provider.Pool
 	schemas  func() (*schemas, error)
 	prepared replies
-	warmed   sync.Once
+
+	warmed, typesChecked sync.Once
 
 	mutex        sync.Mutex
 	connected    int

@@ -3,12 +3,14 @@ package proxy
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 
 	"tfx/rewrite"
 	"tfx/wrapper/awstags"
 	"tfx/wrapper/protocol"
 	"tfx/wrapper/provider"
+	"tfx/wrapper/settings"
 )
 
 // session is one provider instance, as Terraform sees it.
@@ -125,7 +127,15 @@ func (s *session) configure(ctx context.Context, request protocol.Message) (prot
 		return nil, err
 	}
 	s.configured.Store(&configured{process: process, schema: schemas.Schema, rules: s.Run.NewSession(alias.Tags, alias)})
-	return process.Call(ctx, protocol.Configure, request)
+	reply, err := process.Call(ctx, protocol.Configure, request)
+	s.typesChecked.Do(func() {
+		// Only a warning, since one file may serve stacks on several versions of the provider.
+		if problems := settings.UnknownTypes(s.Run.Policy, schemas.Types()); len(problems) > 0 {
+			warning := protocol.Diagnostic(protocol.Warning, settings.FileName+" names a resource type that this provider lacks", strings.Join(problems, "\n"))
+			reply = reply.Plus(protocol.ConfigureDiagnostics, warning)
+		}
+	})
+	return reply, err
 }
 
 func (s *session) importResource(ctx context.Context, request protocol.Message) (protocol.Message, error) {

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -104,9 +102,7 @@ func (r *reader) readRule(block ruleBlock) {
 		names = append(names, rule.Name)
 	}
 	if !slices.Contains(names, block.Name) {
-		distance := func(name string) int { return levenshtein.Distance(name, strings.ToLower(block.Name), nil) }
-		nearest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
-		r.fail(block.Range, "Unknown rule", fmt.Sprintf("There is no rule %q. Did you mean %q? `tfx tags rules` lists them all.", block.Name, nearest))
+		r.fail(block.Range, "Unknown rule", fmt.Sprintf("There is no rule %q. Did you mean %q? `tfx tags rules` lists them all.", block.Name, nearest(block.Name, names)))
 	}
 	if _, repeated := r.policy.Rules[block.Name]; repeated {
 		r.fail(block.Range, "Duplicate rule", fmt.Sprintf("The rule %q is set twice. Remove one block.", block.Name))
