@@ -71,6 +71,22 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestUnknownTypes(t *testing.T) {
+	types := []string{"aws_ami", "aws_eip", "aws_iam_user", "aws_instance", "aws_vpc"}
+	for written, want := range map[string]string{
+		"aws_iam_*":        "",
+		"aws_vcp":          `The block for "aws_vcp" has no effect. Did you mean "aws_vpc"?`,
+		"aws_ec2_instance": `The block for "aws_ec2_instance" has no effect. Did you mean "aws_instance"?`,
+		"aws_iamm_*":       `The block for "aws_iamm_*" has no effect.`,
+		"aws_vpc_ipam":     `The block for "aws_vpc_ipam" has no effect.`,
+	} {
+		policy := rewrite.Policy{Enforce: []rewrite.Pattern{{Type: written, Key: "a"}, {Type: written, Key: "b"}}}
+		if got := strings.Join(UnknownTypes(policy, types), "\n"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Fuzz(func(t *testing.T, data []byte) {

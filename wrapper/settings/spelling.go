@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,20 +11,33 @@ import (
 	"tfx/rewrite"
 )
 
-// UnknownTypes describes each resource block of policy that matches none of a provider's types.
+// UnknownTypes describes each type that policy has keys for, and that matches none of a provider's types.
 func UnknownTypes(policy rewrite.Policy, types []string) []string {
-	var problems []string
+	named := map[string]bool{}
 	for _, pattern := range slices.Concat(policy.Enforce, policy.Expected) {
-		matches := func(name string) bool { return rewrite.Pattern{Type: pattern.Type}.Matches(name, "") }
-		if len(types) > 0 && !slices.ContainsFunc(types, matches) {
-			problems = append(problems, fmt.Sprintf("The block for %q has no effect. Did you mean %q?", pattern.Type, nearest(pattern.Type, types)))
-		}
+		named[pattern.Type] = true
 	}
-	slices.Sort(problems)
-	return slices.Compact(problems)
+	var problems []string
+	for _, written := range slices.Sorted(maps.Keys(named)) {
+		matches := func(name string) bool { return rewrite.Pattern{Type: written}.Matches(name, "") }
+		if len(types) == 0 || slices.ContainsFunc(types, matches) {
+			continue
+		}
+		problem := fmt.Sprintf("The block for %q has no effect.", written)
+		// A far-fetched guess would put `enforce` on an unrelated type.
+		if guess := nearest(written, types); distance(written, guess) <= len(written)/3 {
+			problem += fmt.Sprintf(" Did you mean %q?", guess)
+		}
+		problems = append(problems, problem)
+	}
+	return problems
 }
 
 func nearest(word string, names []string) string {
-	distance := func(name string) int { return levenshtein.Distance(name, strings.ToLower(word), nil) }
-	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	return slices.MinFunc(names, func(a, b string) int { return distance(word, a) - distance(word, b) })
+}
+
+// distance counts a wrong letter double, so that two swapped letters are nearer than two wrong ones.
+func distance(word, name string) int {
+	return levenshtein.Distance(name, strings.ToLower(word), levenshtein.NewParams().SubCost(2))
 }
