@@ -58,6 +58,7 @@ func TestRefusals(t *testing.T) {
 		`{"format_version": "1.0"}`:    "this is state",
 		samplePlan + samplePlan:        "more after",
 		`{"resource_changes": [{}]}`:   "lacks its address",
+		`{"variables": "\uSECRET"}`:    "not JSON after byte 15; make",
 		`{"resource_changes": [1]}`:    "wrong type",
 		`{"resource_changes": "none"}`: "not a list",
 		strings.Replace(samplePlan, "1.2", "2.0", 1):                              `format version "2.0"`,

@@ -41,7 +41,8 @@ func Read(source io.Reader) (Plan, error) {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return Plan{}, errors.New("the JSON is cut short")
 	case malformed:
-		return Plan{}, fmt.Errorf("this is not JSON (%w, after byte %d); %s", syntax.Err, syntax.ByteOffset, howToMake)
+		// The library's own message would quote part of a value.
+		return Plan{}, fmt.Errorf("this is not JSON after byte %d; %s", syntax.ByteOffset, howToMake)
 	case err != nil:
 		return Plan{}, err
 	}
