@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
 )
 
 // model is a stand-in for the provider and AWS, with one resource. Its faults
@@ -95,7 +96,21 @@ func (m *model) object(tags, all Tags, rivals ...Tags) Object {
 	if m.hasDefaults() {
 		attrs[attrTagsAll] = mapOf(all)
 	}
-	return NewObject(attrs)
+	return NewObject(packed{attrs})
+}
+
+// packed has bytes for each attribute, as a provider's objects do, so the rules take their short cuts.
+type packed struct{ Attrs }
+
+func (p packed) Raw(name string) []byte {
+	if !p.Has(name) {
+		return nil
+	}
+	data, err := msgpack.Marshal(p.Attrs[name], cty.DynamicPseudoType)
+	if err != nil {
+		panic(err)
+	}
+	return data
 }
 
 func (m *model) Read(_ context.Context, state Object) (Result, error) {

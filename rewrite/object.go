@@ -125,7 +125,7 @@ func (o Object) same(other Object, name string) bool {
 	if raw := o.raw(name); raw != nil && bytes.Equal(raw, other.raw(name)) {
 		return true
 	}
-	if name == attrTagBlocks && len(o.tagBlocks()) > 0 {
+	if name == attrTagBlocks && len(o.tagBlocks()) > 0 && o.Get(name).Type().IsSetType() {
 		return slices.EqualFunc(o.tagBlocks(), other.tagBlocks(), cty.Value.RawEquals)
 	}
 	return o.Get(name).RawEquals(other.Get(name))

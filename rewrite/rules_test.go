@@ -94,3 +94,21 @@ func TestPatterns(t *testing.T) {
 		}
 	}
 }
+
+func TestSameGoesByValue(t *testing.T) {
+	one, renamed := mapOf(Tags{"a": "1"}), mapOf(Tags{"b": "1"})
+	for name, values := range map[string][2]cty.Value{
+		attrTags:      {one, renamed},
+		attrTagBlocks: {one, renamed},
+		attrTagsAll:   {one, unknownTags},
+	} {
+		first, second := NewObject(packed{Attrs{name: values[0]}}), NewObject(packed{Attrs{name: values[1]}})
+		edited := first.with(name, values[1])
+		if first.same(second, name) || first.same(edited, name) || edited.same(first, name) {
+			t.Errorf("%s: a difference was missed", name)
+		}
+		if !first.same(first, name) || !edited.same(second, name) {
+			t.Errorf("%s: equal values differ", name)
+		}
+	}
+}

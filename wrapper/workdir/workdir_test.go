@@ -46,6 +46,12 @@ func TestBlocksAreFoundWhereverTheyStand(t *testing.T) {
 	}
 }
 
+func TestFilesOfResourcesAreNotParsed(t *testing.T) {
+	if mayDeclare("main.tf", []byte("# For the module's provider\nresource \"aws_vpc\" \"terraform\" {\n  cidr_block = module.net.cidr\n}\n")) {
+		t.Error("a mention was taken for a block")
+	}
+}
+
 func FuzzConfiguration(f *testing.F) {
 	f.Add([]byte("terraform {\n required_version = \">= 1\"\n required_providers {\n aws = { source = \"a/aws\", version = \"~> 5\" }\n }\n}\nmodule \"m\" {}"))
 	f.Add([]byte(`{"provider": {"aws": [{"version": "1", "alias": "a"}]}}`))
