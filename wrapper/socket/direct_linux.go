@@ -10,7 +10,7 @@ import (
 
 // Direct returns conn with reads and writes that Go's scheduler is not told of.
 // They never block, yet in an idle process each would wake the runtime's monitor
-// thread, which costs more than passing the message on.
+// thread, which costs more than passing the message on. It is for one writer at a time, as gRPC has.
 func Direct(conn net.Conn) net.Conn {
 	if socket, ok := conn.(*net.UnixConn); ok {
 		if raw, err := socket.SyscallConn(); err == nil {
@@ -47,7 +47,9 @@ func transfer(whenReady func(func(fd uintptr) bool) error, call uintptr, buffer 
 	var count uintptr
 	var errno syscall.Errno
 	err := whenReady(func(fd uintptr) bool {
-		count, _, errno = syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(buffer))), uintptr(len(buffer)))
+		for errno = syscall.EINTR; errno == syscall.EINTR; {
+			count, _, errno = syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(buffer))), uintptr(len(buffer)))
+		}
 		return errno != syscall.EAGAIN
 	})
 	switch {
