@@ -20,11 +20,14 @@ func NewLogger(env environ.Env) *slog.Logger {
 }
 
 func logUsage(log *slog.Logger) {
-	var usage syscall.Rusage
-	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
+	var own, providers syscall.Rusage
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &own) != nil || syscall.Getrusage(syscall.RUSAGE_CHILDREN, &providers) != nil {
 		return
+	}
+	cpu := func(usage syscall.Rusage) time.Duration {
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	// Linux counts in KiB, and macOS in bytes.
 	unit := map[string]int64{"linux": 1024, "darwin": 1}[runtime.GOOS]
-	log.Info("helper ended", "cpu", time.Duration(usage.Utime.Nano()+usage.Stime.Nano()), "peak_bytes", usage.Maxrss*unit)
+	log.Info("helper ended", "cpu", cpu(own), "peak_bytes", own.Maxrss*unit, "providers_cpu", cpu(providers))
 }
